@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.22)
+project(dejabug VERSION 0.1.0 DESCRIPTION "Warns when a change repeats a fixed bug" LANGUAGES C CXX)
+
+option(DEJABUG_DEVELOP "Build tests and benchmarks, and treat warnings as errors" OFF)
+set(DEJABUG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -ftree-vectorize -DNDEBUG")
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(DEJABUG_SANITIZE)
+  add_compile_options(-g1 -fsanitize=${DEJABUG_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${DEJABUG_SANITIZE})
+endif()
+
+include(cmake/Generated.cmake)
+include(cmake/TreeSitter.cmake)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(plumbing REQUIRED IMPORTED_TARGET fmt libxxhash libzstd re2 sqlite3 tbb)
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_library(csv_library csv REQUIRED)
+find_library(mimalloc_library mimalloc REQUIRED)
+
+# Fused multiply-add would make scores differ between processors.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-ffp-contract=off>")
+if(DEJABUG_DEVELOP)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+
+file(GLOB engine_sources CONFIGURE_DEPENDS src/*/*.cpp)
+list(FILTER engine_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(engine STATIC ${engine_sources})
+add_index_format(engine cmake/TreeSitter.cmake src/base/hash.h src/base/limits.h src/syntax/* src/store/*
+  src/history/* src/clones/fingerprint*)
+embed_file(engine risk_model_file "${PROJECT_SOURCE_DIR}/models/risk.json")
+target_include_directories(engine PUBLIC src)
+target_compile_definitions(engine PUBLIC DEJABUG_VERSION="${PROJECT_VERSION}")
+target_link_libraries(engine PUBLIC tree_sitter PkgConfig::plumbing absl::flat_hash_map absl::flat_hash_set
+  absl::strings absl::time nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${csv_library})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(dejabug ${cli_sources})
+target_link_libraries(dejabug PRIVATE engine CLI11::CLI11)
+if(NOT DEJABUG_SANITIZE)
+  # Parsing spends a quarter of its time in the C library's allocator.
+  target_link_libraries(dejabug PRIVATE -Wl,--no-as-needed ${mimalloc_library} -Wl,--as-needed)
+endif()
+install(TARGETS dejabug)
+
+if(DEJABUG_DEVELOP)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,43 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <thread>
+
+#include "base/error.h"
+#include "base/progress.h"
+
+namespace dejabug {
+
+void replace_file(const std::filesystem::path& path, std::string_view content) {
+  const std::string draft = fmt::format("{}.{}.new", path.string(), getpid());
+  FILE* file = std::fopen(draft.c_str(), "wxe");
+  bool written = file != nullptr && std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+                 std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+  if (file != nullptr) written &= std::fclose(file) == 0;
+  if (written && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  const int cause = errno;
+  std::remove(draft.c_str());
+  throw Error("cannot write {}: {}", path.string(), std::strerror(cause));
+}
+
+FileLock::FileLock(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  constexpr int kQuietTries = 200;
+  for (int tries = 0; held() && flock(descriptor_, LOCK_EX | LOCK_NB) != 0; ++tries) {
+    if (errno != EWOULDBLOCK) throw Error("cannot lock {}: {}", path.string(), std::strerror(errno));
+    if (tries == kQuietTries) notice("waiting for another run to finish updating the index");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+FileLock::~FileLock() {
+  if (held()) close(descriptor_);
+}
+
+}  // namespace dejabug

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace dejabug {
+
+// Writes one line to standard error.
+void notice(std::string_view message);
+
+// A bar on standard error, once the work has taken half a second. Off a terminal it prints one line.
+// Not thread-safe.
+class Progress {
+ public:
+  Progress(std::string activity, size_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void advance();
+
+ private:
+  std::string activity_;
+  size_t total_;
+  size_t done_ = 0;
+  bool on_terminal_;
+  bool shown_ = false;
+  std::chrono::steady_clock::time_point next_draw_;
+};
+
+}  // namespace dejabug

@@ -1,0 +1,104 @@
+#include "base/text.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
+#include <iconv.h>
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "base/error.h"
+
+namespace dejabug {
+namespace {
+
+std::string from_utf16(std::string& bytes) {
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  std::string text(bytes.size() * 2, '\0');
+  char* input = bytes.data();
+  char* output = text.data();
+  size_t input_left = bytes.size();
+  size_t output_left = text.size();
+  iconv(converter.get(), &input, &input_left, &output, &output_left);
+  if (input_left != 0) throw Error("broken UTF-16 at byte {}", bytes.size() - input_left);
+  text.resize(text.size() - output_left);
+  return text;
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      std::fopen(path == "-" ? "/dev/stdin" : path.c_str(), "rbe"), std::fclose);
+  std::string bytes;
+  std::array<char, 1 << 16> block;
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+  }
+  if (!file || std::ferror(file.get()) != 0) {
+    throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+std::string decode_text(std::string bytes) {
+  if (is_utf16(bytes)) bytes = from_utf16(bytes);
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  if (bytes.find('\r') != std::string::npos) absl::StrReplaceAll({{"\r\n", "\n"}}, &bytes);
+  return bytes;
+}
+
+std::vector<std::string_view> split(std::string_view text, char terminator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find(terminator), text.size());
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  const auto byte_at = [&](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
+  for (size_t i = 0; i < text.size(); ++i) {
+    const int byte = byte_at(i);
+    const bool is_c1_in_utf8 = byte == 0xc2 && byte_at(i + 1) >= 0x80 && byte_at(i + 1) < 0xa0;
+    const bool is_bare_c1 = byte >= 0x80 && byte < 0xa0 && byte_at(i - 1) < 0x80;
+    if (byte == '\t') {
+      shown += "    ";
+    } else if (byte < 0x20 || byte == 0x7f || is_bare_c1 || is_c1_in_utf8) {
+      shown += fmt::format("\\x{:02x}", is_c1_in_utf8 ? byte_at(++i) : byte);
+    } else {
+      shown += text[i];
+    }
+  }
+  return shown;
+}
+
+std::string_view trim(std::string_view text) {
+  const auto trimmed = absl::StripAsciiWhitespace({text.data(), text.size()});
+  return {trimmed.data(), trimmed.size()};
+}
+
+std::string lower_case(std::string_view text) {
+  return absl::AsciiStrToLower({text.data(), text.size()});
+}
+
+std::string counted(size_t count, std::string_view singular, std::string_view plural) {
+  if (count == 1) return fmt::format("1 {}", singular);
+  return plural.empty() ? fmt::format("{} {}s", count, singular) : fmt::format("{} {}", count, plural);
+}
+
+std::string upper_case(std::string_view text) {
+  return absl::AsciiStrToUpper({text.data(), text.size()});
+}
+
+std::string format_time(int64_t time, const char* format) {
+  return absl::FormatTime(format, absl::FromUnixSeconds(time), absl::UTCTimeZone());
+}
+
+}  // namespace dejabug

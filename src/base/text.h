@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dejabug {
+
+// The file's bytes; "-" is standard input. Throws Error with the cause.
+std::string read_file(const std::filesystem::path& path);
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+inline bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+// Drops a byte order mark and the CR of each CRLF, and converts UTF-16 that starts with a mark. All other
+// bytes stay, so Latin-1 needs no guessing. Throws Error on broken UTF-16.
+std::string decode_text(std::string bytes);
+
+inline std::string read_text(const std::filesystem::path& path) {
+  return decode_text(read_file(path));
+}
+
+// The pieces that each end at a terminator, or at the end. The views point into `text`.
+std::vector<std::string_view> split(std::string_view text, char terminator);
+
+inline std::vector<std::string_view> split_lines(std::string_view text) {
+  return split(text, '\n');
+}
+
+inline std::vector<std::string_view> words_of(std::string_view list) {
+  return split(list, ' ');
+}
+
+// Spells out control characters, so that a repository's text cannot drive the terminal.
+std::string printable(std::string_view text);
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+
+// Seconds since 1970, in UTC, in a strftime format.
+std::string format_time(int64_t time, const char* format = "%Y-%m-%d");
+
+// "1 fix", "2 fixes". The plural defaults to the singular with an s.
+std::string counted(size_t count, std::string_view singular, std::string_view plural = {});
+
+constexpr bool is_word_byte(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
+         byte == '_' || byte == '$' || static_cast<unsigned char>(byte) >= 0x80;
+}
+
+}  // namespace dejabug

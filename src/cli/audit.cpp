@@ -1,0 +1,29 @@
+#include "cli/review_output.h"
+
+namespace dejabug {
+namespace {
+
+struct AuditOptions {
+  std::string revision = "HEAD";
+  ReviewOutput output;
+};
+
+ExitStatus run(const AuditOptions& options) {
+  Project project;
+  return options.output.print(
+      project, audit(project, options.revision, options.output.histories, {.settings = project.settings}));
+}
+
+}  // namespace
+
+void add_audit(Command& parent) {
+  auto options = std::make_shared<AuditOptions>();
+  Command command = parent.add("audit", "Find bugs that were fixed once and live on elsewhere",
+                               "  dejabug audit\n"
+                               "  dejabug audit --format patch > fixes.patch");
+  command.text("revision", options->revision, "The commit whose tree is searched");
+  options->output.add_to(command);
+  command.runs(options, run);
+}
+
+}  // namespace dejabug

@@ -1,0 +1,42 @@
+#include "cli/review_output.h"
+
+namespace dejabug {
+namespace {
+
+struct CheckOptions {
+  std::string revision;
+  ReviewOutput output;
+  std::string classifier = "fixes";
+  size_t k = 1;
+  std::string kernel = "stk";
+};
+
+ExitStatus run(const CheckOptions& options) {
+  Project project;
+  const ReviewOptions review{.settings = project.settings,
+                             .knn = options.classifier == "knn" ? std::optional(options.k) : std::nullopt,
+                             .kernel = kernel_named(options.kernel)};
+  const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
+  return options.output.print(project, check(project, subject, review));
+}
+
+}  // namespace
+
+void add_check(Command& parent) {
+  auto options = std::make_shared<CheckOptions>();
+  Command command = parent.add("check", "Check the staged change, a commit or a branch against past fixes",
+                               "  dejabug check                          the staged change\n"
+                               "  dejabug check HEAD                     a commit\n"
+                               "  dejabug check main..HEAD --fail-on warning\n"
+                               "  dejabug check --format patch | git apply");
+  command.text("revision", options->revision, "A commit, or A..B for B since its merge base with A");
+  options->output.add_to(command);
+  command
+      .choice("--classifier", options->classifier, {"fixes", "knn"},
+              "knn is the tree-kernel paper's classifier, which flags most changes")
+      .count("--k", options->k, 1, "How many neighbours knn considers")
+      .choice("--kernel", options->kernel, {"stk", "sstk", "ptk"}, "The tree kernel that ranks past changes")
+      .runs(options, run);
+}
+
+}  // namespace dejabug

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace dejabug {
+
+enum ExitStatus : unsigned char { kRan = 0, kFound = 1, kFailed = 2 };
+
+// One subcommand. It keeps CLI11, which takes long to compile, out of the commands' own files.
+// A name without dashes is a positional argument. Targets keep their value as the default.
+class Command {
+ public:
+  Command(CLI::App& app, std::function<ExitStatus()>& chosen) : app_(app), chosen_(chosen) {}
+
+  Command add(const std::string& name, const std::string& summary, const std::string& examples);
+
+  Command& flag(const std::string& name, bool& target, const std::string& help);
+  Command& text(const std::string& name, std::string& target, const std::string& help);
+  Command& texts(const std::string& name, std::vector<std::string>& target, const std::string& help);
+  Command& choice(const std::string& name, std::string& target, const std::vector<std::string>& choices,
+                  const std::string& help);
+  Command& count(const std::string& name, size_t& target, size_t least, const std::string& help);
+  Command& number(const std::string& name, double& target, double least, double most,
+                  const std::string& help);
+  // Of the option added last.
+  Command& required();
+
+  // Runs `action` on the parsed `options` if this command is chosen.
+  template <class Options>
+  void runs(std::shared_ptr<Options> options, ExitStatus (*action)(const Options&)) {
+    on_choice([options = std::move(options), action] { return action(*options); });
+  }
+
+ private:
+  void on_choice(std::function<ExitStatus()> action);
+
+  CLI::App& app_;
+  std::function<ExitStatus()>& chosen_;
+};
+
+void add_audit(Command& parent);
+void add_check(Command& parent);
+void add_index(Command& parent);
+void add_kernel(Command& parent);
+void add_replay(Command& parent);
+void add_szz(Command& parent);
+void add_tree(Command& parent);
+
+}  // namespace dejabug

@@ -1,0 +1,125 @@
+#include <tbb/global_control.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstring>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "cli/command.h"
+#include "report/terminal.h"
+
+namespace dejabug {
+
+Command Command::add(const std::string& name, const std::string& summary, const std::string& examples) {
+  return {*app_.add_subcommand(name, summary)->footer(examples.empty() ? "" : "Examples:\n" + examples),
+          chosen_};
+}
+
+Command& Command::flag(const std::string& name, bool& target, const std::string& help) {
+  app_.add_flag(name, target, help);
+  return *this;
+}
+
+Command& Command::text(const std::string& name, std::string& target, const std::string& help) {
+  app_.add_option(name, target, help)->capture_default_str();
+  return *this;
+}
+
+Command& Command::texts(const std::string& name, std::vector<std::string>& target, const std::string& help) {
+  app_.add_option(name, target, help)->allow_extra_args(!name.starts_with('-'));
+  return *this;
+}
+
+Command& Command::choice(const std::string& name, std::string& target,
+                         const std::vector<std::string>& choices, const std::string& help) {
+  app_.add_option(name, target, help)->check(CLI::IsMember(choices))->capture_default_str()->type_name("");
+  return *this;
+}
+
+Command& Command::count(const std::string& name, size_t& target, size_t least, const std::string& help) {
+  CLI::Option* option = app_.add_option(name, target, help)
+                            ->check(CLI::Range(least, size_t{1'000'000'000}).description(""))
+                            ->type_name("N");
+  if (target >= least) option->capture_default_str();
+  return *this;
+}
+
+Command& Command::number(const std::string& name, double& target, double least, double most,
+                         const std::string& help) {
+  CLI::Option* option =
+      app_.add_option(name, target, help)->check(CLI::Range(least, most).description(""))->type_name("X");
+  if (target >= least) option->capture_default_str();
+  return *this;
+}
+
+Command& Command::required() {
+  app_.get_options().back()->required();
+  return *this;
+}
+
+void Command::on_choice(std::function<ExitStatus()> action) {
+  app_.callback([&chosen = chosen_, action = std::move(action)] { chosen = action; });
+}
+
+namespace {
+
+constexpr size_t kMostThreads = 1024;
+
+int run(int argc, char** argv) {
+  CLI::App app("Warns when a change repeats a bug that this repository has fixed, or leaves a copy unfixed.",
+               "dejabug");
+  app.set_version_flag("--version", "dejabug " DEJABUG_VERSION);
+  app.require_subcommand(0, 1);
+  std::function<ExitStatus()> chosen;
+  Command root(app, chosen);
+  std::vector<std::string> folders;
+  size_t threads = 0;
+  root.texts("-C", folders, "Run as if started in this folder")
+      .count("-j,--threads", threads, 1, "Use at most this many threads");
+  for (const auto add : {add_check, add_audit, add_replay, add_index, add_szz, add_tree, add_kernel})
+    add(root);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw Error("{}; see dejabug {}--help", error.what(),
+                app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ");
+  }
+  if (!chosen) {
+    std::fputs(app.help().c_str(), stderr);
+    return kFailed;
+  }
+  for (const std::string& folder : folders) {
+    if (!folder.empty() && chdir(folder.c_str()) != 0)
+      throw Error("cannot change to {}: {}", folder, std::strerror(errno));
+  }
+  std::optional<tbb::global_control> limit;
+  if (threads > 0)
+    limit.emplace(tbb::global_control::max_allowed_parallelism, std::min(threads, kMostThreads));
+  const ExitStatus status = chosen();
+  flush_output();
+  return status;
+}
+
+}  // namespace
+}  // namespace dejabug
+
+int main(int argc, char** argv) {
+  // A git process that ends early must give an error message, and a full disk too.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return dejabug::run(argc, argv);
+  } catch (const dejabug::ClosedPipe&) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
+  } catch (const std::bad_alloc&) {
+    std::fputs("dejabug: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    dejabug::notice(std::string("error: ") + error.what());
+  }
+  return dejabug::kFailed;
+}

@@ -1,0 +1,46 @@
+#include "cli/command.h"
+#include "report/review_json.h"
+#include "report/review_text.h"
+#include "review/check.h"
+
+namespace dejabug {
+namespace {
+
+struct ReplayOptions {
+  std::string format = "text";
+  size_t catches = 5;
+};
+
+ExitStatus run(const ReplayOptions& options) {
+  Project project;
+  const ReviewOptions review{.settings = project.settings};
+  std::unique_ptr<Index> index;
+  with_repair(project.repository, [&] {
+    index = project.open_index(project.head());
+    index->verify();
+  });
+  if (options.format == "jsonl") {
+    replay(project.sources, *index, review,
+           [](const Replayed& replayed) { write_output(to_text(to_json(replayed.report)) + "\n"); });
+    return kRan;
+  }
+  Terminal out;
+  show_replay(out, summarize_replay(project.sources, *index, review), options.catches);
+  write_output(out.text());
+  return kRan;
+}
+
+}  // namespace
+
+void add_replay(Command& parent) {
+  auto options = std::make_shared<ReplayOptions>();
+  parent
+      .add("replay", "Show what check would have said of every past commit",
+           "  dejabug replay\n"
+           "  dejabug replay --format jsonl > verdicts.jsonl")
+      .choice("--format", options->format, {"text", "jsonl"}, "Form of the output")
+      .count("--catches", options->catches, 0, "How many of the best catches the text shows")
+      .runs(options, run);
+}
+
+}  // namespace dejabug

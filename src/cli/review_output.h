@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "review/check.h"
+
+namespace dejabug {
+
+// The options that `check` and `audit` share.
+struct ReviewOutput {
+  std::vector<std::string> histories;
+  std::string format = "text";
+  std::string fail_on = "none";
+  bool quiet = false;
+
+  void add_to(Command& command);
+  ExitStatus print(Project& project, const Report& report) const;
+};
+
+}  // namespace dejabug

@@ -1,0 +1,84 @@
+#include "git/file_changes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace dejabug {
+namespace {
+
+Arguments raw_diff(std::string command, const Arguments& more) {
+  Arguments arguments = {
+      std::move(command),    "-r",         "-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative",
+      "--ignore-submodules", "-O/dev/null"};
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  return arguments;
+}
+
+// An entry has a colon for each parent, then all modes, all blobs and a status; its path follows.
+// Stops after the header of the next commit, or at the end.
+FileChanges read_changes(GitProcess& process) {
+  FileChanges changes;
+  while (const auto entry = process.read_until('\0')) {
+    const size_t parents = entry->find_first_not_of(':');
+    if (parents == 0) return changes;
+    const std::vector<std::string_view> fields = words_of(entry->substr(std::min(parents, entry->size())));
+    if (fields.size() != (2 * parents) + 3) throw Error("git printed an unknown diff entry: {}", *entry);
+    const auto blob = [&](size_t side) {
+      return std::string(fields[side].starts_with("100") ? fields[parents + 1 + side] : "");
+    };
+    FileChange& change = changes.emplace_back();
+    for (size_t parent = 0; parent < parents; ++parent) change.old_blobs.push_back(blob(parent));
+    change.new_blob = blob(parents);
+    change.unmerged = fields.back() == "U";
+    change.path = process.read_until('\0').value_or("");
+  }
+  process.finish();
+  return changes;
+}
+
+FileChanges run_diff(std::string command, const Arguments& more) {
+  GitProcess process(raw_diff(std::move(command), more), "");
+  return read_changes(process);
+}
+
+std::string empty_tree() {
+  return std::string(trim(git({"hash-object", "-t", "tree", "--stdin"})));
+}
+
+}  // namespace
+
+FileChanges changes_between(const std::optional<std::string>& from, const std::string& to) {
+  return run_diff("diff-tree", {from ? *from : empty_tree(), to, "--"});
+}
+
+FileChanges staged_changes(const std::vector<std::string>& parents) {
+  const auto against = [](const std::string& base) {
+    return run_diff("diff-index", {"--cached", "--ita-invisible-in-index", base, "--"});
+  };
+  FileChanges changes = against(parents.empty() ? empty_tree() : parents.front());
+  for (size_t parent = 1; parent < parents.size(); ++parent) {
+    const FileChanges others = against(parents[parent]);
+    for (FileChange& change : changes) {
+      const auto other = std::ranges::lower_bound(others, change.path, {}, &FileChange::path);
+      if (other != others.end() && other->path == change.path)
+        change.old_blobs.push_back(other->old_blobs.front());
+    }
+    std::erase_if(changes, [&](const FileChange& change) { return change.old_blobs.size() <= parent; });
+  }
+  return changes;
+}
+
+ChangeStream::ChangeStream(const std::vector<std::string>& commits)
+    : process_(raw_diff("diff-tree", {"--stdin", "--always", "--root", "-c"}),
+               fmt::format("{}\n", fmt::join(commits, "\n"))) {}
+
+FileChanges ChangeStream::next() {
+  if (!std::exchange(started_, true)) read_changes(process_);
+  return read_changes(process_);
+}
+
+}  // namespace dejabug

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "git/process.h"
+
+namespace dejabug {
+
+// A blob is empty where the path is absent, or is not a regular file. Renames are left to the comparison of
+// functions, so that no git setting can change a result.
+struct FileChange {
+  std::string path;
+  std::vector<std::string> old_blobs;  // One for each parent; a root commit has one that is empty.
+  std::string new_blob;
+  bool unmerged = false;
+};
+
+using FileChanges = std::vector<FileChange>;
+
+// Without `from`, everything in `to` is new.
+FileChanges changes_between(const std::optional<std::string>& from, const std::string& to);
+
+// What is staged and differs from all of `parents`.
+FileChanges staged_changes(const std::vector<std::string>& parents);
+
+// The changes of many commits from one git process. Of a merge, the files that differ from all parents.
+class ChangeStream {
+ public:
+  explicit ChangeStream(const std::vector<std::string>& commits);
+
+  // Call once for each commit, in order.
+  FileChanges next();
+
+ private:
+  GitProcess process_;
+  bool started_ = false;
+};
+
+}  // namespace dejabug

@@ -1,0 +1,155 @@
+#include "git/repository.h"
+
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace dejabug {
+namespace {
+
+int64_t to_number(std::string_view digits) {
+  int64_t number = 0;
+  return absl::SimpleAtoi({digits.data(), digits.size()}, &number) ? number : 0;
+}
+
+std::vector<std::string> lines_of_file(const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) return {};
+  const std::string text = read_file(path);
+  const std::vector<std::string_view> lines = split_lines(text);
+  return {lines.begin(), lines.end()};
+}
+
+std::vector<CommitInfo> read_commits(Arguments arguments, std::string_view revisions) {
+  arguments.insert(arguments.begin(),
+                   {"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%P%n%ct%n%at%n%B%x00"});
+  arguments.emplace_back("--stdin");
+  GitProcess process(arguments, revisions);
+  std::vector<CommitInfo> commits;
+  const auto next = [&](char delimiter) { return process.read_until(delimiter).value_or(""); };
+  while (const auto header = process.read_until('\n')) {
+    CommitInfo& commit = commits.emplace_back();
+    commit.id = header->substr(header->find(' ') + 1);
+    for (const std::string_view parent : words_of(next('\n'))) commit.parents.emplace_back(parent);
+    commit.time = to_number(next('\n'));
+    commit.author_time = to_number(next('\n'));
+    commit.message = trim(next('\0'));
+    next('\n');
+  }
+  process.finish();
+  return commits;
+}
+
+}  // namespace
+
+Repository::Repository() {
+  const std::string output = git({"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir",
+                                  "--is-inside-work-tree", "--show-cdup"});
+  const std::vector<std::string_view> lines = split_lines(output);
+  if (lines.size() < 3 || !lines[0].starts_with('/')) throw Error("git 2.31 or later is needed");
+  common_dir_ = lines[0];
+  git_dir_ = lines[1];
+  if (lines[2] == "true")
+    work_tree_ = std::filesystem::canonical(std::filesystem::current_path() / lines.at(3));
+}
+
+std::optional<GitObject> Repository::read(std::string_view name, size_t max_bytes) {
+  if (name.find('\n') != std::string_view::npos) {
+    const auto id = try_git({"rev-parse", "--verify", "--end-of-options", std::string(name)});
+    return id ? read(trim(*id), max_bytes) : std::nullopt;
+  }
+  std::unique_ptr<GitProcess> reader;
+  if (!idle_readers_.try_pop(reader)) {
+    reader = std::make_unique<GitProcess>(Arguments{"cat-file", "--batch=%(objectname) %(objectsize)"},
+                                          std::nullopt);
+  }
+  reader->write(fmt::format("{}\n", name));
+  const auto header = reader->read_until('\n');
+  if (!header) {
+    // Git exits rather than answer when a partial clone lacks the object.
+    if (try_git({"config", "--get-regexp", R"(remote\..*\.promisor|extensions\.partialclone)"}))
+      return std::nullopt;
+    reader->finish();
+    throw Error("git cat-file ended early");
+  }
+  std::optional<GitObject> object;
+  if (!header->ends_with(" missing") && !header->ends_with(" ambiguous")) {
+    const size_t space = header->find(' ');
+    object = {std::string(header->substr(0, space)),
+              static_cast<size_t>(to_number(header->substr(space + 1)))};
+    if (object->size > max_bytes) return object;  // Ending the reader is quicker than draining it.
+    object->content = reader->read(object->size);
+    if (!reader->read_until('\n')) throw Error("git could not read {}; try git fsck", name);
+  }
+  idle_readers_.push(std::move(reader));
+  return object;
+}
+
+std::optional<std::string> Repository::find_commit(std::string_view revision) {
+  // A search such as :/text would take the suffix as part of its pattern.
+  const std::optional<GitObject> named = revision.starts_with(":/") ? read(revision, 0) : std::nullopt;
+  const auto commit = read(fmt::format("{}^{{commit}}", named ? named->id : revision), SIZE_MAX);
+  return commit ? std::optional(commit->id) : std::nullopt;
+}
+
+std::string Repository::resolve(std::string_view revision) {
+  const std::optional<std::string> id = find_commit(revision);
+  if (!id) throw Error("'{}' is not a commit in this repository", revision);
+  return *id;
+}
+
+std::vector<std::string> Repository::pending_parents() {
+  std::vector<std::string> parents = lines_of_file(git_dir_ / "MERGE_HEAD");
+  if (const auto head = find_commit("HEAD")) parents.insert(parents.begin(), *head);
+  return parents;
+}
+
+std::vector<std::string> Repository::shallow_commits() const {
+  return lines_of_file(common_dir_ / "shallow");
+}
+
+std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
+                                     const std::vector<std::string>& known) {
+  std::string revisions;
+  for (const std::string& tip : tips) revisions += tip + "\n";
+  for (const std::string& id : known) revisions += "^" + id + "\n";
+  return read_commits({"--topo-order", "--reverse"}, revisions);
+}
+
+std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids) {
+  std::string revisions;
+  for (const std::string& id : ids) revisions += id + "\n";
+  return ids.empty() ? std::vector<CommitInfo>() : read_commits({"--no-walk=unsorted"}, revisions);
+}
+
+void describe_in_place(const std::vector<CommitInfo*>& commits) {
+  std::multimap<std::string, CommitInfo*> wanted;
+  std::vector<std::string> ids;
+  for (CommitInfo* commit : commits) {
+    ids.push_back(commit->id);
+    wanted.emplace(commit->id, commit);
+  }
+  for (const CommitInfo& info : describe_commits(ids)) {
+    for (auto [entry, end] = wanted.equal_range(info.id); entry != end; ++entry) *entry->second = info;
+  }
+}
+
+std::vector<TreeEntry> list_tree(const std::string& commit) {
+  GitProcess process({"ls-tree", "-r", "-z", "--full-tree", commit}, "");
+  std::vector<TreeEntry> entries;
+  while (const auto entry = process.read_until('\0')) {
+    constexpr size_t kModeAndType = std::string_view("100644 blob ").size();
+    const size_t tab = entry->find('\t');
+    if (entry->starts_with("100")) {
+      entries.push_back({std::string(entry->substr(tab + 1)),
+                         std::string(entry->substr(kModeAndType, tab - kModeAndType))});
+    }
+  }
+  process.finish();
+  return entries;
+}
+
+}  // namespace dejabug

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "history/fix_rules.h"
+#include "history/history.h"
+
+namespace dejabug {
+
+// Lessons belong to one of two collections, which share the inverted index.
+enum Collection : uint8_t {
+  kFixes = 1,        // Each function that a fix edited, before and after.
+  kPaperCorpus = 2,  // Each function that a fixing or inducing commit wrote, tests included.
+};
+
+// A stored lesson. Its number is its position in the catalog.
+struct Document {
+  uint32_t commit;
+  uint32_t change;   // kNone in the paper's corpus.
+  uint32_t ordinal;  // Among its commit's functions.
+  uint16_t terms;    // Body or text terms.
+  uint8_t site_terms;
+  Collection collection;
+};
+
+// The index's root record: what all its other records are, and what they were derived from.
+struct Catalog {
+  uint64_t origin = 0;  // Hash of the program and of where a shallow clone is cut.
+  uint64_t packs = 0;   // Hash of the pack list when a blob was found missing; otherwise 0.
+  uint64_t rules = 0;   // The digest that `verdicts` were reached under.
+  std::vector<History::Mark> segment_ends;
+  std::vector<Verdict> verdicts;  // By commit.
+  std::vector<uint8_t> learned;   // By commit, the collections that hold its lessons.
+  std::vector<Document> documents;
+  std::vector<uint8_t> filled_buckets;
+
+  std::string serialize() const {
+    ByteWriter writer;
+    for (const uint64_t value : {origin, packs, rules}) writer.put(value);
+    const auto put_all = [&](const auto&... arrays) { (writer.put_array(arrays), ...); };
+    put_all(segment_ends, verdicts, learned, documents, filled_buckets);
+    return writer.bytes();
+  }
+
+  // An empty catalog if the bytes have another origin, whose layout is unknown.
+  static Catalog parse(std::string_view bytes, uint64_t origin) {
+    ByteReader reader(bytes);
+    Catalog catalog;
+    if (reader.get<uint64_t>() != origin) return catalog;
+    catalog.origin = origin;
+    catalog.packs = reader.get<uint64_t>();
+    catalog.rules = reader.get<uint64_t>();
+    const auto get_all = [&](auto&... arrays) { (reader.append_array(arrays), ...); };
+    get_all(catalog.segment_ends, catalog.verdicts, catalog.learned, catalog.documents,
+            catalog.filled_buckets);
+    return catalog;
+  }
+};
+
+}  // namespace dejabug

@@ -1,0 +1,87 @@
+#include "history/commit_shape.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+namespace dejabug {
+namespace {
+
+constexpr size_t kLinesUnderHeading = 400;
+
+void add(uint16_t& count, size_t amount) {
+  count = static_cast<uint16_t>(std::min<size_t>(count + amount, UINT16_MAX));
+}
+
+bool is_change_log(std::string_view path) {
+  static const Pattern name(
+      R"((?i)(?:^|/)(?:changes|change-?log|news|history|release[-_]?notes)[\w.-]*$|\.(?:bugfix|feature)(?:\.\w+)?$)");
+  return name.found_in(path) && language_of_path(path) == nullptr;
+}
+
+// From the entry's own markup, or else from the heading above it.
+uint32_t kind_of_entry(std::span<const std::string_view> lines, size_t entry) {
+  static const Pattern marked_fix(R"re((?i)type="(?:fix|bug)"|^\W*(?:\S+\W+)?(?:bug ?fix|fix|fixe[sd])\b)re");
+  static const Pattern marked_other(R"re((?i)type="(?:add|update|remove)")re");
+  static const Pattern fix_heading(
+      R"((?i)^[#*=\s]*(?:bug ?fixes|bugs(?: fixed)?|fixed(?: bugs)?|fixes|security|.*following bugfixes)[:*=\s]*$)");
+  static const Pattern other_heading(
+      R"((?i)^[#*=\s]*(?:(?:new )?features?|added|additions|improvements?|enhancements?|changed|changes|deprecated|removed|.*following changes)[:*=\s]*$)");
+  if (marked_other.found_in(lines[entry])) return CommitShape::kLogsFeature;
+  if (marked_fix.found_in(lines[entry])) return CommitShape::kLogsFix;
+  for (size_t line = entry; line-- > entry - std::min(entry, kLinesUnderHeading);) {
+    if (fix_heading.found_in(lines[line])) return CommitShape::kLogsFix;
+    if (other_heading.found_in(lines[line])) return CommitShape::kLogsFeature;
+  }
+  return 0;
+}
+
+uint32_t change_log_flags(const FileChange& file, Repository& repository) {
+  if (file.path.find(".bugfix") != std::string::npos) return CommitShape::kLogsFix;
+  if (file.path.find(".feature") != std::string::npos) return CommitShape::kLogsFeature;
+  const auto content = [&](const std::string& blob) {
+    return blob.empty() ? "" : repository.read(blob, limits::kFileBytes).value_or(GitObject{}).content;
+  };
+  const std::string before = content(file.old_blobs.front());
+  const std::string after = content(file.new_blob);
+  const auto differs_at = static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+  const size_t line_end =
+      std::min(after.find('\n', after.find_first_not_of(" \t\r\n", differs_at)), after.size());
+  if (after.size() <= before.size() || line_end == 0) return 0;
+  const std::vector<std::string_view> lines = split_lines(std::string_view(after).substr(0, line_end));
+  return kind_of_entry(lines, lines.size() - 1);
+}
+
+}  // namespace
+
+CommitShape shape_of(const Changeset& changeset, Repository& repository) {
+  CommitShape shape{.flags = changeset.changes_data ? CommitShape::kChangesData : 0U};
+  for (const FunctionChange& change : changeset.functions) {
+    if (change.in_tests) continue;
+    if (!change.before || !change.after) {
+      add(change.after ? shape.added_functions : shape.removed_functions, 1);
+      add(change.after ? shape.added_statements : shape.removed_statements,
+          (change.after ? change.after : change.before)->statements.size());
+    }
+    add(shape.edited_functions, change.changes_behaviour() ? 1 : 0);
+    for (const Edit& edit : change.edits) {
+      add(shape.added_statements, edit.matters() ? edit.added.size() : 0);
+      add(shape.removed_statements, edit.matters() ? edit.removed.size() : 0);
+    }
+  }
+  const bool changes_code = shape.added_statements + shape.removed_statements > 0 || changeset.changes_data;
+  for (const FileChange& file : changeset.files) {
+    if (is_test_path(file.path)) {
+      shape.flags |= CommitShape::kTouchesTests;
+    } else if (language_of_path(file.path) != nullptr) {
+      add(shape.added_files, file.old_blobs.front().empty() ? 1 : 0);
+    } else if (changes_code && is_change_log(file.path)) {
+      shape.flags |= change_log_flags(file, repository);
+    }
+  }
+  return shape;
+}
+
+}  // namespace dejabug

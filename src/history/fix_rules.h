@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/pattern.h"
+#include "base/settings.h"
+#include "git/repository.h"
+#include "history/commit_shape.h"
+#include "history/issues.h"
+
+namespace dejabug {
+
+struct Verdict {
+  enum Level : uint8_t {
+    NoFix,
+    Likely,    // Just enough evidence.
+    Clear,     // Ample evidence.
+    Declared,  // By a list, a pattern or the issue tracker.
+  };
+
+  uint32_t reported_at = 0;  // When the bug was reported, in seconds since 1970; 0 if unknown.
+  Level level = NoFix;
+  uint8_t refactoring = 0;
+  uint8_t reverting = 0;  // Its message says that it undoes something.
+  uint8_t unused = 0;
+
+  bool is_fix() const { return level != NoFix; }
+};
+
+// Everything that decides which commits are fixes: settings, imports and the built-in evidence.
+class FixRules {
+ public:
+  FixRules(Repository& repository, const Settings& settings);
+
+  Verdict judge(const CommitInfo& commit, const CommitShape& shape) const;
+
+  // Differs whenever a verdict might.
+  uint64_t digest() const { return digest_; }
+
+ private:
+  std::optional<Verdict> by_issues(const std::string& message) const;
+
+  std::set<std::string> fixes_;
+  std::set<std::string> not_fixes_;
+  std::vector<std::unique_ptr<Pattern>> patterns_;
+  std::vector<std::unique_ptr<Pattern>> not_patterns_;
+  Issues issues_;
+  uint64_t digest_ = 0;
+};
+
+// Each adds to the plain file beside the index, all or nothing, and returns how many entries the input had.
+size_t import_fixes(Repository& repository, const std::filesystem::path& file);
+size_t import_issues(Repository& repository, const std::filesystem::path& file);
+
+// Whole hashes from a list with a commit at the start of each line, and comments after '#'. A whole hash
+// need not exist here, as a list may cover other branches.
+std::set<std::string> parse_commit_list(Repository& repository, std::string_view text,
+                                        std::string_view source);
+
+}  // namespace dejabug

@@ -1,0 +1,243 @@
+#include "history/index.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/hash.h"
+#include "git/project_files.h"
+#include "history/szz.h"
+#include "history/walk.h"
+
+namespace dejabug {
+namespace {
+
+constexpr size_t kCommitsPerSave = 1000;
+// Larger segments are never rewritten, so that no later run pauses to merge them.
+constexpr size_t kMergedSegmentCommits = 1024;
+
+uint64_t origin_of(const Repository& repository) {
+  uint64_t origin = hash_bytes(kIndexFormat);
+  for (const std::string& commit : repository.shallow_commits()) origin += hash_bytes(commit);
+  return origin;
+}
+
+uint64_t packs_of(const Repository& repository) {
+  uint64_t digest = 1;
+  std::error_code ignored;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(repository.common_dir() / "objects" / "pack", ignored)) {
+    digest += hash_bytes(entry.path().filename().string());
+  }
+  return digest;
+}
+
+std::vector<std::string> ids_of(const History& history, const std::vector<uint32_t>& commits) {
+  std::vector<std::string> ids;
+  ids.reserve(commits.size());
+  for (const uint32_t commit : commits) ids.push_back(history.id(commit));
+  return ids;
+}
+
+}  // namespace
+
+Index::Index(Sources& sources, const FixRules& rules, const std::vector<std::string>& tips,
+             unsigned collections)
+    : sources_(sources), file_(sources.repository()) {
+  load();
+  if (catalog_.rules != rules.digest()) rejudge(rules);
+  add_commits(rules, tips);
+  history_.link();
+  for (const std::string& tip : tips) tips_.push_back(history_.find_commit(tip));
+  if (std::ranges::find(tips_, kNone) != tips_.end()) throw Damaged("a commit is missing");
+
+  Ancestry ancestry(history_);
+  std::vector<uint32_t> wanted;
+  for (const uint32_t commit : ancestry.move_to(tips_).entered) {
+    if (verdict(commit).is_fix()) wanted.push_back(commit);
+  }
+  std::ranges::sort(wanted);
+  learn_missing(wanted, kFixes);
+  if ((collections & kPaperCorpus) != 0) {
+    for (const auto& [inducing, fix] : first_fixes(*this, ancestry)) wanted.push_back(inducing);
+    std::ranges::sort(wanted);
+    wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+    learn_missing(wanted, kPaperCorpus);
+  }
+  if (unsaved_work_ > 0) save();
+  file_.lock.reset();
+}
+
+void Index::load() {
+  Records& records = *file_.records;
+  const uint64_t origin = origin_of(sources_.repository());
+  const bool found = records.visit(RecordKind::Catalog, 0,
+                                   [&](std::string_view bytes) { catalog_ = Catalog::parse(bytes, origin); });
+  if (found &&
+      (catalog_.origin != origin || (lacks_blobs() && catalog_.packs != packs_of(sources_.repository())))) {
+    records.clear();
+    catalog_ = {};
+  }
+  catalog_.origin = origin;
+  if (!catalog_.segment_ends.empty()) history_.reserve(catalog_.segment_ends.back());
+  for (size_t segment = 0; segment < catalog_.segment_ends.size(); ++segment) {
+    records.visit(RecordKind::Segment, segment, [&](std::string_view bytes) {
+      ByteReader reader(bytes);
+      history_.read_more(reader);
+    });
+    if (history_.mark() != catalog_.segment_ends[segment]) throw Damaged("a part of the history is missing");
+  }
+  text_ = std::make_unique<TextIndex>(records, catalog_.filled_buckets);
+}
+
+void Index::rejudge(const FixRules& rules) {
+  std::vector<uint32_t> all(history_.commits().size());
+  std::iota(all.begin(), all.end(), 0);
+  for (const CommitInfo& info : describe_commits(ids_of(history_, all))) {
+    const uint32_t commit = history_.find_commit(info.id);
+    catalog_.verdicts[commit] = rules.judge(info, history_.commits()[commit].shape);
+  }
+  catalog_.rules = rules.digest();
+  ++unsaved_work_;
+}
+
+void Index::add_commits(const FixRules& rules, const std::vector<std::string>& tips) {
+  const auto is_known = [&](const std::string& id) { return history_.find_commit(id) != kNone; };
+  if (std::ranges::all_of(tips, is_known)) return;
+  std::vector<CommitInfo> commits = list_commits(tips, history_.heads());
+  std::erase_if(commits, [&](const CommitInfo& info) { return is_known(info.id); });
+  std::vector<std::string> ids;
+  ids.reserve(commits.size());
+  for (const CommitInfo& info : commits) ids.push_back(info.id);
+  const std::vector<std::string> boundary = sources_.repository().shallow_commits();
+
+  walk_commits(
+      sources_, ids, TestFiles::Ignore, "indexing commits", [&](size_t position, Changeset changeset) {
+        const CommitInfo& info = commits[position];
+        CommitShape shape = shape_of(changeset, sources_.repository());
+        if (info.parents.empty() && std::ranges::find(boundary, info.id) != boundary.end())
+          shape.flags |= CommitShape::kBoundary;
+        const Verdict verdict = rules.judge(info, shape);
+        std::vector<Draft> drafts =
+            verdict.is_fix() ? draft_lessons(changeset, kFixes) : std::vector<Draft>();
+        return [this, &info, shape, verdict, drafts = std::move(drafts), changeset = std::move(changeset)] {
+          const uint32_t commit = history_.add(info, changeset, shape);
+          catalog_.verdicts.push_back(verdict);
+          catalog_.learned.push_back(0);
+          if (verdict.is_fix()) learn(commit, kFixes, drafts);
+          if (changeset.lacks_blobs && !lacks_blobs()) catalog_.packs = packs_of(sources_.repository());
+          save_now_and_then();
+        };
+      });
+}
+
+void Index::learn_missing(const std::vector<uint32_t>& commits, Collection collection) {
+  std::vector<uint32_t> missing;
+  std::ranges::copy_if(commits, std::back_inserter(missing),
+                       [&](uint32_t commit) { return (catalog_.learned[commit] & collection) == 0; });
+  const TestFiles test_files = collection == kFixes ? TestFiles::Ignore : TestFiles::Read;
+  walk_commits(sources_, ids_of(history_, missing), test_files, "reading past changes",
+               [&](size_t position, const Changeset& changeset) {
+                 return [this, collection, commit = missing[position],
+                         drafts = draft_lessons(changeset, collection)] {
+                   learn(commit, collection, drafts);
+                   save_now_and_then();
+                 };
+               });
+}
+
+std::vector<Index::Draft> Index::draft_lessons(const Changeset& changeset, Collection collection) {
+  const bool changes_behaviour = std::ranges::any_of(changeset.functions, &FunctionChange::changes_behaviour);
+  std::vector<Draft> drafts;
+  for (uint32_t ordinal = 0; ordinal < changeset.functions.size(); ++ordinal) {
+    const FunctionChange& change = changeset.functions[ordinal];
+    Lesson lesson{.path = change.path, .after = change.after};
+    Terms terms;
+    Terms sites;
+    if (collection == kFixes) {
+      if (change.parent != 0 || (changes_behaviour ? !change.changes_behaviour() : change.edits.empty()))
+        continue;
+      lesson.before = change.before;
+      std::vector<Range> removed;
+      for (const Edit& edit : telling_edits(change.edits)) removed.push_back(edit.removed);
+      sites = site_terms(*change.before, removed, 1);
+      terms = body_terms(*change.before);
+    } else {
+      if (!change.writes_code() || (change.before && change.edits.empty())) continue;
+      terms = text_terms(*change.after);
+    }
+    const Document document{.ordinal = ordinal,
+                            .terms = static_cast<uint16_t>(std::min<size_t>(terms.size(), UINT16_MAX)),
+                            .site_terms = static_cast<uint8_t>(std::min<size_t>(sites.size(), UINT8_MAX)),
+                            .collection = collection};
+    terms.insert(terms.end(), sites.begin(), sites.end());
+    drafts.push_back({document, lesson.serialize(), std::move(terms)});
+  }
+  return drafts;
+}
+
+void Index::learn(uint32_t commit, Collection collection, const std::vector<Draft>& drafts) {
+  const Range changes = history_.commits()[commit].changes;
+  for (const Draft& draft : drafts) {
+    if (collection == kFixes && draft.document.ordinal >= changes.size())
+      throw Damaged("a commit's files have changed");
+    const auto number = static_cast<uint32_t>(catalog_.documents.size());
+    Document& document = catalog_.documents.emplace_back(draft.document);
+    document.commit = commit;
+    document.change = collection == kFixes ? changes.begin + document.ordinal : kNone;
+    file_.records->put(RecordKind::Document, number, draft.record);
+    text_->add(number, draft.terms);
+  }
+  catalog_.learned[commit] |= collection;
+}
+
+// A save rewrites the inverted index, so saves grow rarer as it grows.
+void Index::save_now_and_then() {
+  if (++unsaved_work_ >= std::max(kCommitsPerSave, history_.commits().size() / 4)) save();
+}
+
+void Index::save() {
+  std::vector<History::Mark>& ends = catalog_.segment_ends;
+  const auto commits_in = [&](size_t segments) { return segments == 0 ? 0 : ends[segments - 1][0]; };
+  const size_t commits = history_.commits().size();
+  if (commits > commits_in(ends.size())) {
+    // Merging as a binary counter carries keeps the segments few.
+    while (!ends.empty() && commits_in(ends.size()) - commits_in(ends.size() - 1) <=
+                                std::min(commits - commits_in(ends.size()), kMergedSegmentCommits / 2)) {
+      ends.pop_back();
+      file_.records->erase(RecordKind::Segment, ends.size());
+    }
+    ByteWriter segment;
+    history_.write_since(ends.empty() ? History::Mark{} : ends.back(), segment);
+    file_.records->put(RecordKind::Segment, ends.size(), segment.bytes());
+    ends.push_back(history_.mark());
+  }
+  text_->flush();
+  catalog_.filled_buckets = text_->filled();
+  file_.records->put(RecordKind::Catalog, 0, catalog_.serialize());
+  file_.records->commit();
+  unsaved_work_ = 0;
+}
+
+std::shared_ptr<const Lesson> Index::lesson(uint32_t document) const {
+  return lessons_.get(document,
+                      [&] { return Lesson::parse(file_.records->get(RecordKind::Document, document)); });
+}
+
+bool Index::ignored_by_blame(uint32_t commit) const {
+  std::call_once(blame_once_, [&] {
+    static const Pattern hash(R"((?m)^\s*([0-9a-fA-F]{40,64}))");
+    const std::string text = read_project_file(sources_.repository(), ".git-blame-ignore-revs").value_or("");
+    re2::StringPiece rest(text);
+    for (std::string id; RE2::FindAndConsume(&rest, hash, &id);)
+      blame_ignored_.insert(history_.find_commit(id));
+  });
+  return blame_ignored_.contains(commit);
+}
+
+void Index::verify() const {
+  text_->verify();
+  for (uint32_t document = 0; document < documents().size(); ++document)
+    file_.records->get(RecordKind::Document, document);
+}
+
+}  // namespace dejabug

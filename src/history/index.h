@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/cache.h"
+#include "history/catalog.h"
+#include "history/index_file.h"
+#include "history/lesson.h"
+#include "store/text_index.h"
+
+namespace dejabug {
+
+// What dejabug knows of a repository's past. It may hold any branch; `Ancestry` picks what counts.
+// Work is saved in transactions as it goes, so an interrupted run resumes. Any call may throw Damaged.
+// Thread-safe once constructed.
+class Index {
+ public:
+  // Brings the index up to date for all that `tips` reach, and for the given collections of lessons.
+  Index(Sources& sources, const FixRules& rules, const std::vector<std::string>& tips,
+        unsigned collections = kFixes);
+
+  const History& history() const { return history_; }
+  // The numbers of the constructor's `tips`.
+  const std::vector<uint32_t>& tips() const { return tips_; }
+  const Verdict& verdict(uint32_t commit) const { return catalog_.verdicts[commit]; }
+  std::span<const Document> documents() const { return catalog_.documents; }
+  const TextIndex& text() const { return *text_; }
+  std::shared_ptr<const Lesson> lesson(uint32_t document) const;
+  // The commits that .git-blame-ignore-revs lists.
+  bool ignored_by_blame(uint32_t commit) const;
+  bool lacks_blobs() const { return catalog_.packs != 0; }
+
+  // Reads every record, so that damage shows before any output is written.
+  void verify() const;
+
+ private:
+  // A lesson made ready on a worker thread.
+  struct Draft {
+    Document document;
+    std::string record;
+    Terms terms;
+  };
+
+  static std::vector<Draft> draft_lessons(const Changeset& changeset, Collection collection);
+
+  void load();
+  void rejudge(const FixRules& rules);
+  void add_commits(const FixRules& rules, const std::vector<std::string>& tips);
+  void learn_missing(const std::vector<uint32_t>& commits, Collection collection);
+  void learn(uint32_t commit, Collection collection, const std::vector<Draft>& drafts);
+  void save_now_and_then();
+  void save();
+
+  Sources& sources_;
+  IndexFile file_;
+  Catalog catalog_;
+  History history_;
+  std::unique_ptr<TextIndex> text_;
+  std::vector<uint32_t> tips_;
+  size_t unsaved_work_ = 0;
+  mutable std::once_flag blame_once_;
+  mutable std::set<uint32_t> blame_ignored_;
+  mutable Cache<Lesson> lessons_{256 << 20};
+};
+
+}  // namespace dejabug

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/files.h"
+#include "git/repository.h"
+#include "store/records.h"
+
+namespace dejabug {
+
+// Differs between builds that would store different records. The build derives it from the sources.
+extern const char* const kIndexFormat;
+
+// The index's store, locked against other writers until `lock` is reset. Where the repository is read-only,
+// a copy in memory.
+struct IndexFile {
+  explicit IndexFile(const Repository& repository);
+
+  std::unique_ptr<FileLock> lock;
+  std::unique_ptr<Records> records;
+};
+
+// Runs `work`; if it finds the index damaged, deletes the index and runs it once more.
+void with_repair(const Repository& repository, const std::function<void()>& work);
+
+}  // namespace dejabug

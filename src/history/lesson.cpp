@@ -1,0 +1,87 @@
+#include "history/lesson.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "store/records.h"
+
+namespace dejabug {
+namespace {
+
+enum Salt : uint8_t { kSite = 1, kBody, kText };
+
+Terms distinct(Terms terms) {
+  std::ranges::sort(terms);
+  terms.erase(std::ranges::unique(terms).begin(), terms.end());
+  return terms;
+}
+
+}  // namespace
+
+std::string Lesson::serialize() const {
+  ByteWriter writer;
+  writer.put_array(path);
+  for (const PlacedFunction* placed : {&after, &before}) {
+    writer.put(*placed ? placed->start_line : 0);
+    if (*placed) (*placed)->write(writer);
+  }
+  return compress(writer.bytes());
+}
+
+Lesson Lesson::parse(std::string_view bytes) {
+  const std::string plain = decompress(bytes);
+  ByteReader reader(plain);
+  Lesson lesson{.path = reader.get_array<std::string>()};
+  for (PlacedFunction* placed : {&lesson.after, &lesson.before}) {
+    placed->start_line = reader.get<uint32_t>();
+    if (placed->start_line > 0) placed->function = std::make_shared<Function>(Function::read(reader));
+  }
+  if (!lesson.after || lesson.after->tokens.empty()) throw Damaged("a stored fix has no code");
+  if (lesson.before) lesson.edits = telling_edits(edits_between(*lesson.before, *lesson.after));
+  return lesson;
+}
+
+std::vector<Edit> telling_edits(const std::vector<Edit>& edits) {
+  std::vector<Edit> telling;
+  std::ranges::copy_if(edits, std::back_inserter(telling), &Edit::matters);
+  return telling.empty() ? edits : telling;
+}
+
+Terms site_terms(const Function& function, std::span<const Range> ranges, uint32_t reach) {
+  Terms terms;
+  const auto take = [&](uint32_t index) -> uint32_t {
+    const Statement& statement = function.statements[index];
+    if (statement.kind == Statement::End) return 0;
+    terms.push_back(fold(mix(kSite, statement.key)));
+    return 1;
+  };
+  for (const Range range : ranges) {
+    for (uint32_t index = range.begin; index < range.end; ++index) take(index);
+    for (uint32_t index = range.begin, taken = 0; index > 0 && taken < reach;) taken += take(--index);
+    for (uint32_t index = range.end, taken = 0; index < function.statements.size() && taken < reach;)
+      taken += take(index++);
+  }
+  return distinct(std::move(terms));
+}
+
+Terms body_terms(const Function& function) {
+  Terms terms;
+  for (const Statement& statement : function.statements) {
+    if (is_distinctive(function, statement)) terms.push_back(fold(mix(kBody, statement.key)));
+  }
+  return distinct(std::move(terms));
+}
+
+Terms text_terms(const Function& function) {
+  Terms terms;
+  uint64_t previous = 0;
+  for (const Token& token : function.tokens) {
+    if (token.role == Role::Syntax) continue;
+    const uint64_t word = mix(kText, token.hash);
+    terms.push_back(fold(word));
+    terms.push_back(fold(mix(word, std::exchange(previous, token.hash))));
+  }
+  return distinct(std::move(terms));
+}
+
+}  // namespace dejabug

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/cache.h"
+#include "git/repository.h"
+#include "syntax/source_file.h"
+
+namespace dejabug {
+
+constexpr std::string_view kMissingBlob = "its content is not in this clone";
+
+// Something that was not examined.
+struct Skipped {
+  std::string path;
+  std::string reason;
+};
+
+// The repository's source files and their functions. It remembers recent files and members, so a walk
+// reads each blob and parses each member about once. Thread-safe.
+class Sources {
+ public:
+  explicit Sources(Repository& repository) : repository_(repository) {}
+
+  Repository& repository() const { return repository_; }
+
+  // `object` is a blob's hash, or `COMMIT:PATH` with a whole hash.
+  std::shared_ptr<const SourceFile> file(const std::string& object, const Language& language);
+
+  // Adds the member's functions, at their places in the file.
+  void extract(const SourceFile& file, const Member& member, Extraction& into);
+
+  // The functions whose text holds `word`; all of them if it is empty.
+  Extraction functions(const SourceFile& file, std::string_view word = {});
+
+ private:
+  Repository& repository_;
+  Cache<SourceFile> files_{96 << 20};
+  Cache<Extraction> members_{128 << 20};
+};
+
+}  // namespace dejabug

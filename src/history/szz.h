@@ -1,0 +1,54 @@
+// SZZ (tree-kernel paper, section III-A): from a fix to the change that induced its bug.
+//
+// Instead of running git blame, statements are followed back through the steps that the one history walk
+// stored. Layout, comments and renamed locals leave no step, so they are passed for free; so are moves
+// between functions and files, merges, mass renames and the commits in .git-blame-ignore-revs.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "history/ancestry.h"
+
+namespace dejabug {
+
+class Index;
+
+// A change that wrote code which a fix had to edit.
+struct Suspect {
+  uint32_t change;
+  double weight;
+};
+
+class Szz {
+ public:
+  explicit Szz(const Index& index);
+
+  // Uses only the fix's ancestors. Quickest when fixes come in the index's order.
+  std::vector<Suspect> suspects(uint32_t fix);
+
+  // The likeliest commit among the suspects, or kNone. Naming them all would mostly name innocent ones.
+  uint32_t inducing_commit(uint32_t fix);
+
+ private:
+  struct Cursor {
+    uint32_t version;
+    uint32_t path;
+    uint32_t statement;
+    uint32_t generation;
+  };
+
+  const Change* origin(Cursor cursor) const;
+  bool step_back(const Change& change, Cursor& cursor) const;
+  bool passes_through(const Change& change, const Step& step) const;
+
+  const Index& index_;
+  const History& history_;
+  Ancestry ancestry_;
+};
+
+// For each commit that induced a bug fixed within `ancestry`, the first such fix.
+std::map<uint32_t, uint32_t> first_fixes(const Index& index, const Ancestry& ancestry);
+
+}  // namespace dejabug

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "git/repository.h"
+#include "review/findings.h"
+
+namespace dejabug {
+
+// The findings' suggestions as a patch for `git apply`, keeping each file's line ends and byte order mark.
+// Says on standard error what it leaves out.
+std::string to_patch(const Report& report, Repository& repository);
+
+}  // namespace dejabug

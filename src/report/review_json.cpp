@@ -1,0 +1,78 @@
+#include "report/review_json.h"
+
+#include <cmath>
+
+#include "base/text.h"
+#include "report/wording.h"
+
+namespace dejabug {
+namespace {
+
+Json lines_json(const std::string& path, const std::string& function, uint32_t start_line,
+                uint32_t end_line) {
+  return {{"path", path}, {"function", function}, {"start_line", start_line}, {"end_line", end_line}};
+}
+
+Json past_json(const PastChange& change) {
+  Json json = {{"commit", change.commit.id}};
+  if (!change.repository.empty()) json["repository"] = change.repository;
+  if (!change.commit.message.empty())
+    json.update({{"subject", change.commit.subject()}, {"date", format_time(change.commit.author_time)}});
+  if (change.after)
+    json.update(
+        lines_json(change.path, change.after->name, change.after.start_line, change.after.end_line()));
+  return json;
+}
+
+Json copy_json(const Place& copy) {
+  Json json = lines_json(copy.path, copy.function->name, copy.function.start_line, copy.function.end_line());
+  json.update({{"edit_start_line", copy.start_line}, {"edit_end_line", copy.end_line}});
+  if (copy.suggestion) json["suggestion"] = *copy.suggestion;
+  return json;
+}
+
+Json finding_json(const Finding& finding) {
+  const Place& place = finding.place;
+  Json json = {{"kind", finding.kind_name()}, {"level", finding.is_warning() ? "warning" : "note"}};
+  json.update(lines_json(place.path, place.function->name, place.start_line, place.end_line));
+  json.update({{"message", headline(finding)}, {"confidence", rounded(finding.confidence)}});
+  if (finding.fix) json["fix"] = past_json(*finding.fix);
+  if (finding.inducing) json["inducing"] = past_json(*finding.inducing);
+  if (place.suggestion) json["suggestion"] = *place.suggestion;
+  if (finding.kind == Finding::Risk) json["reasons"] = finding.reasons;
+  for (const Place& copy : finding.copies) json["copies"].push_back(copy_json(copy));
+  return json;
+}
+
+}  // namespace
+
+double rounded(double value) {
+  return std::round(value * 1e6) / 1e6;
+}
+
+Json to_json(const std::vector<Skipped>& skipped) {
+  Json list = Json::array();
+  for (const Skipped& entry : skipped) list.push_back({{"path", entry.path}, {"reason", entry.reason}});
+  return list;
+}
+
+Json to_json(const Report& report) {
+  Json functions = Json::array();
+  for (const ChangedFunction& function : report.functions) {
+    Json& json = functions.emplace_back(
+        lines_json(function.path, function.name, function.start_line, function.end_line));
+    json["added_lines"] = function.added_lines;
+    json["risk"] = rounded(function.risk);
+  }
+  Json findings = Json::array();
+  for (const Finding& finding : report.findings) findings.push_back(finding_json(finding));
+  return {{"commit", report.commit ? Json(*report.commit) : Json()},
+          {"risk", rounded(report.risk)},
+          {"functions", std::move(functions)},
+          {"findings", std::move(findings)},
+          {"skipped", to_json(report.skipped)},
+          {"ignored", report.ignored},
+          {"history", {{"commits", report.known_commits}, {"fixes", report.known_fixes}}}};
+}
+
+}  // namespace dejabug

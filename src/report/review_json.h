@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.h"
+#include "review/findings.h"
+
+namespace dejabug {
+
+Json to_json(const Report& report);
+Json to_json(const std::vector<Skipped>& skipped);
+
+// To six decimals, which is beyond any score's meaning and keeps output short.
+double rounded(double value);
+
+}  // namespace dejabug

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "learn/hindsight.h"
+#include "report/terminal.h"
+#include "review/findings.h"
+
+namespace dejabug {
+
+// Findings as a compiler would report them, then what was skipped.
+void show_findings(Terminal& out, const Report& report);
+void show_skipped(Terminal& out, const std::vector<Skipped>& skipped);
+
+// Shows the `shown` best catches in full.
+void show_replay(Terminal& out, const ReplaySummary& summary, size_t shown);
+
+}  // namespace dejabug

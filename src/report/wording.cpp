@@ -1,0 +1,75 @@
+#include "report/wording.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+
+namespace dejabug {
+
+std::string short_id(const std::string& id) {
+  return id.substr(0, 10);
+}
+
+std::string describe(const CommitInfo& commit) {
+  constexpr size_t kSubjectBytes = 200;
+  const std::string_view subject = commit.subject();
+  return fmt::format("{} ({}) \"{}{}\"", short_id(commit.id), format_time(commit.author_time),
+                     subject.substr(0, kSubjectBytes), subject.size() > kSubjectBytes ? "..." : "");
+}
+
+std::string describe(const PastChange& change) {
+  return (change.repository.empty() ? "" : change.repository + " ") + describe(change.commit);
+}
+
+std::string position_of(const Place& place) {
+  return fmt::format("{}:{}", place.path, place.start_line);
+}
+
+std::string headline(const Finding& finding) {
+  const std::string& name = finding.place.function->name;
+  switch (finding.kind) {
+    case Finding::KnownBug:
+      return fmt::format("{} has a bug that was fixed before{}", name,
+                         finding.fix->repository.empty() ? "" : " in " + finding.fix->repository);
+    case Finding::MissedCopy:
+      return fmt::format("{} is edited here, but {} the old code", name,
+                         finding.copies.size() == 1
+                             ? "a copy still has"
+                             : fmt::format("{} copies still have", finding.copies.size()));
+    case Finding::ResemblesBug:
+      return fmt::format("{} resembles a change that induced a bug (kernel {:.2f})", name,
+                         finding.confidence);
+    default:
+      return fmt::format("review {} first: about {:.0f}% of changes like this later needed a fix", name,
+                         100 * finding.confidence);
+  }
+}
+
+std::string tally(const Report& report) {
+  const auto groups = group_by_place(report.findings);
+  const size_t warnings =
+      std::ranges::count_if(groups, [](const auto& group) { return group.front()->is_warning(); });
+  std::string text = warnings == 0 ? "No warnings" : counted(warnings, "warning");
+  if (groups.size() > warnings) text += " and " + counted(groups.size() - warnings, "note");
+  text += fmt::format(" in {}, from {} in {}",
+                      report.audited_functions > 0 ? counted(report.audited_functions, "function")
+                                                   : counted(report.functions.size(), "changed function"),
+                      counted(report.known_fixes, "fix", "fixes"), counted(report.known_commits, "commit"));
+  return text + (report.ignored > 0 ? fmt::format("; {} ignored.", report.ignored) : ".");
+}
+
+std::vector<std::vector<const Finding*>> group_by_place(const std::vector<Finding>& findings) {
+  std::map<std::tuple<int, std::string, uint32_t>, size_t> positions;
+  std::vector<std::vector<const Finding*>> groups;
+  for (const Finding& finding : findings) {
+    const auto [entry, is_new] =
+        positions.try_emplace({finding.kind, finding.place.path, finding.place.start_line}, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(&finding);
+  }
+  for (auto& group : groups) std::ranges::stable_sort(group, std::greater(), &Finding::confidence);
+  return groups;
+}
+
+}  // namespace dejabug

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "git/project_files.h"
+#include "review/reviewer.h"
+
+namespace dejabug {
+
+// A repository with its settings: what every command on history starts from.
+struct Project {
+  Repository repository;
+  Settings settings = read_settings(repository);
+  Sources sources{repository};
+
+  // Says on standard error what the history lacks.
+  std::unique_ptr<Index> open_index(const std::vector<std::string>& tips, unsigned collections = kFixes);
+  // HEAD, or nothing before the first commit.
+  std::vector<std::string> head();
+};
+
+// A change, and the history that may judge it.
+struct Subject {
+  std::optional<std::string> commit;
+  std::string base;  // Empty for a first commit.
+  std::vector<std::string> tips;
+  FileChanges files;
+};
+
+// `revision` is empty for the staged change, a commit, or A..B. `histories` name further history to use.
+Subject find_subject(Repository& repository, const std::string& revision,
+                     const std::vector<std::string>& histories);
+
+// Throws Error if the change has source files and none could be read.
+Report check(Project& project, const Subject& subject, const ReviewOptions& options);
+
+Report audit(Project& project, const std::string& revision, const std::vector<std::string>& histories,
+             const ReviewOptions& options);
+
+}  // namespace dejabug

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "git/repository.h"
+#include "history/sources.h"
+
+namespace dejabug {
+
+// Some lines of a function in the code under review.
+struct Place {
+  std::string path;
+  std::string object;  // Git's name for the file's content.
+  PlacedFunction function;
+  uint32_t start_line = 0;
+  uint32_t end_line = 0;
+  std::optional<std::string> suggestion;  // The function's text with the edit made.
+
+  static Place whole(std::string path, std::string object, const PlacedFunction& function) {
+    return {std::move(path), std::move(object), function, function.start_line, function.end_line()};
+  }
+
+  void narrow_to(Range statements) {
+    const Range lines = function->line_range(statements);
+    start_line = function.start_line + lines.begin;
+    end_line = function.start_line + lines.end - 1;
+  }
+};
+
+// A change to one function in the past. Of `commit`, reviews fill in only the id; see `describe_past`.
+struct PastChange {
+  CommitInfo commit;
+  std::string path;
+  PlacedFunction before;  // Either may be empty.
+  PlacedFunction after;
+  std::string repository;  // Empty for this one.
+};
+
+struct Finding {
+  enum Kind : uint8_t { KnownBug, MissedCopy, ResemblesBug, Risk };
+
+  Kind kind = KnownBug;
+  Place place;
+  double confidence = 0;  // From 0 to 1; for Risk, the probability.
+  std::optional<PastChange> fix;
+  std::optional<PastChange> inducing;  // For ResemblesBug.
+  PlacedFunction before;               // For MissedCopy, the edited function as it was.
+  std::vector<Place> copies;
+  std::vector<std::string> reasons;
+
+  bool is_warning() const { return kind != Risk; }
+  std::string_view kind_name() const { return kKindNames[kind]; }
+
+  static constexpr std::array<std::string_view, 4> kKindNames = {"known-bug", "missed-copy", "resembles-bug",
+                                                                 "risk"};
+};
+
+struct ChangedFunction {
+  std::string path;
+  std::string name;
+  uint32_t start_line = 0;
+  uint32_t end_line = 0;
+  uint32_t added_lines = 0;
+  double risk = 0;
+  uint64_t content = 0;
+};
+
+struct Report {
+  std::optional<std::string> commit;  // Empty for a staged change.
+  double risk = 0;
+  std::vector<ChangedFunction> functions;
+  std::vector<Finding> findings;
+  std::vector<Skipped> skipped;
+  size_t ignored = 0;  // Findings that a comment or the baseline silenced.
+  size_t audited_functions = 0;
+  size_t known_commits = 0;
+  size_t known_fixes = 0;
+};
+
+}  // namespace dejabug

@@ -1,0 +1,157 @@
+#include "review/known_bug.h"
+
+#include <algorithm>
+
+#include "review/matcher.h"
+#include "review/suggestion.h"
+
+namespace dejabug {
+namespace {
+
+constexpr size_t kClosestNeighbours = 4;
+// About four ordinary statements.
+constexpr double kAmpleEvidence = 50;
+constexpr double kLeastEvidence = 20;
+constexpr double kMinConfidence = 0.5;
+
+// A fix that edits many functions, or rewrites one, carries edits that only accompany it.
+double trust_in(const Index& index, const Document& document, const Lesson& lesson) {
+  const Verdict::Level level = index.verdict(document.commit).level;
+  const CommitShape& shape = index.history().commits()[document.commit].shape;
+  const int functions = shape.edited_functions + (shape.added_functions / 2);
+  double trust = level == Verdict::Declared ? 1 : level == Verdict::Clear ? 0.9 : 0.7;
+  if (functions > 3) trust *= 0.8;
+  if (functions > 8) trust *= 0.7;
+  if (functions > 20) trust *= 0.7;
+  if (lesson.edits.size() > 4) trust *= 0.9;
+  return trust;
+}
+
+EditedFunction edits_of(const Lesson& lesson) {
+  return {*lesson.before, *lesson.after, lesson.edits};
+}
+
+// From 0 to 1: how unlikely the agreement is to be chance.
+double specificity(const Lesson& lesson, const Site& site, const Function& target) {
+  const double full = full_evidence(edits_of(lesson), site.edit);
+  const double share = std::min(site.evidence / std::max(full, 1.0), 1.0);
+  const bool same_name = lesson.before->short_name() == target.short_name();
+  if (site.evidence < kLeastEvidence && !(same_name && share > 0.6)) return 0;
+  const double amount = std::min(site.evidence / (2 * kAmpleEvidence), 1.0);
+  return std::min(std::max(amount * (0.5 + share), share * (same_name ? 1.1 : 0.9)), 1.0) *
+         (site.exact ? 1 : 0.8);
+}
+
+bool touches(const Site& site, std::span<const Range> written) {
+  return std::ranges::any_of(written, [&](Range range) {
+    const bool at_gap = site.statements.empty() || range.empty();
+    return at_gap ? range.begin <= site.statements.end && site.statements.begin <= range.end
+                  : range.begin < site.statements.end && site.statements.begin < range.end;
+  });
+}
+
+// Whether the change as a whole adds an instance of the site's bug.
+bool is_introduced(const Lesson& lesson, const Site& site, std::span<const FunctionChange> changes) {
+  const EditedFunction source = {*lesson.before, *lesson.after,
+                                 std::span(lesson.edits).subspan(site.edit, 1)};
+  const auto instances = [&](const PlacedFunction& function) {
+    const auto holds = [&](const auto& pair) {
+      const Statement& statement = lesson.before->statements[pair.first];
+      return statement.kind != Statement::End &&
+             std::ranges::find(function->statements, statement.key, &Statement::key) !=
+                 function->statements.end();
+    };
+    if (!function || std::ranges::none_of(site.aligned, holds)) return ptrdiff_t{0};
+    return std::ranges::count_if(match_edits(source, *function).sites,
+                                 [&](const Site& other) { return other.evidence >= site.evidence / 3; });
+  };
+  ptrdiff_t balance = 0;
+  for (const FunctionChange& change : changes) {
+    if (change.is_move()) continue;
+    balance += (change.parent == 0 ? instances(change.after) : 0) - instances(change.before);
+  }
+  return balance > 0;
+}
+
+// As when a fix was cherry-picked to a branch that was then merged.
+bool is_same_fix(const Neighbour& a, const Neighbour& b) {
+  if (a.fix.commit.id == b.fix.commit.id) return true;
+  const auto identity = [](const Lesson& lesson) {
+    return std::pair(lesson.before->name,
+                     edit_hashes({.before = lesson.before, .after = lesson.after, .edits = lesson.edits}));
+  };
+  return identity(*a.lesson) == identity(*b.lesson);
+}
+
+}  // namespace
+
+std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function& function,
+                                     std::span<const Range> statements, Retriever& retriever,
+                                     Ranker& ranker) {
+  const Index& index = knowledge.index();
+  std::vector<Neighbour> neighbours;
+  std::vector<const Function*> sides;
+  for (const Candidate& candidate : retriever.closest(query_for_fixes(knowledge, function, statements))) {
+    const Document& document = index.documents()[candidate.document];
+    const bool may_apply = 5 * candidate.site_hits >= 2U * document.site_terms &&
+                           (candidate.site_hits >= 2 || document.site_terms <= 2);
+    if (!may_apply && neighbours.size() >= kClosestNeighbours) continue;
+    const std::shared_ptr<const Lesson> lesson = index.lesson(candidate.document);
+    neighbours.push_back(
+        {lesson,
+         {{.id = index.history().id(document.commit)}, lesson->path, lesson->before, lesson->after},
+         &index.history().changes()[document.change],
+         trust_in(index, document, *lesson)});
+    sides.push_back(lesson->before.function.get());
+    sides.push_back(lesson->after.function.get());
+  }
+  const std::vector<double> similarities = ranker.similarities(function, sides);
+  for (size_t i = 0; i < neighbours.size(); ++i) {
+    neighbours[i].buggy_similarity = similarities[2 * i];
+    neighbours[i].fixed_similarity = similarities[(2 * i) + 1];
+  }
+  std::ranges::stable_sort(neighbours, std::greater(),
+                           [](const Neighbour& n) { return std::pair(n.buggy_similarity, n.trust); });
+  return neighbours;
+}
+
+std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& place,
+                                     std::span<const Range> written, std::span<const Neighbour> neighbours,
+                                     std::span<const FunctionChange> changes) {
+  const Function& target = *place.function;
+  std::vector<Finding> findings;
+  std::vector<const Neighbour*> reported;
+  for (const Neighbour& neighbour : neighbours) {
+    if (neighbour.trust < kMinConfidence) continue;
+    const Lesson& lesson = *neighbour.lesson;
+    const Match match = match_edits(edits_of(lesson), target);
+    if (!match.on_old_side()) continue;
+    const Site* best = nullptr;
+    double confidence = 0;
+    for (const Site& site : match.sites) {
+      const Edit& edit = lesson.edits[site.edit];
+      if (!touches(site, written) || (site.evidence < match.evidence && only_ends(edits_of(lesson), edit)))
+        continue;
+      const double value =
+          neighbour.trust * specificity(lesson, site, target) * (0.5 + (match.old_share / 2));
+      if (value > confidence && value >= kMinConfidence &&
+          (changes.empty() || is_introduced(lesson, site, changes))) {
+        best = &site;
+        confidence = value;
+      }
+    }
+    if (best == nullptr || (neighbour.change != nullptr && knowledge.was_reverted(*neighbour.change)) ||
+        std::ranges::any_of(reported,
+                            [&](const Neighbour* other) { return is_same_fix(*other, neighbour); })) {
+      continue;
+    }
+    Finding& finding = findings.emplace_back(
+        Finding{.kind = Finding::KnownBug, .place = place, .confidence = confidence, .fix = neighbour.fix});
+    finding.place.narrow_to(shown_statements(*best, target));
+    finding.place.suggestion = carry_over(edits_of(lesson), match, target);
+    reported.push_back(&neighbour);
+  }
+  return findings;
+}
+
+}  // namespace dejabug

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "review/findings.h"
+#include "review/retrieval.h"
+
+namespace dejabug {
+
+// A past fix that retrieval proposed, with its code.
+struct Neighbour {
+  std::shared_ptr<const Lesson> lesson;
+  PastChange fix;
+  const Change* change = nullptr;  // Null for a fix from another repository.
+  double trust = 1;                // From 0 to 1: how likely the edit is to be the fix of a bug.
+  double buggy_similarity = 0;
+  double fixed_similarity = 0;
+};
+
+// Of the 100 candidates, the closest few and all whose edits might apply, ranked by the kernel.
+std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function& function,
+                                     std::span<const Range> statements, Retriever& retriever, Ranker& ranker);
+
+// One finding for each neighbour whose bug stands at `written` in the place's function. A bug that the
+// change only kept or moved does not count: `changes` are all the functions that it touched, and are empty
+// in an audit.
+std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& place,
+                                     std::span<const Range> written, std::span<const Neighbour> neighbours,
+                                     std::span<const FunctionChange> changes);
+
+}  // namespace dejabug

@@ -1,0 +1,57 @@
+// Decides whether a function stands on the old side of an edit that was made to other code.
+//
+// A buggy function and its fixed version are almost the same tree, so no similarity of whole functions can
+// tell them apart. Instead, as a fuzzy `patch` would, this looks for what the edit removed, or for the gap
+// that it filled, and then weighs how much of the surrounding code agrees.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "syntax/edit.h"
+
+namespace dejabug {
+
+// An edited function. The parts must outlive it.
+struct EditedFunction {
+  const Function& before;
+  const Function& after;
+  std::span<const Edit> edits;
+};
+
+// A place in the target where one edit would apply.
+struct Site {
+  uint32_t edit = 0;
+  Range statements;       // Empty where the edit only adds.
+  double evidence = 0;    // The weight of all code there that agrees.
+  uint32_t adjacent = 0;  // On how many sides the very next statement agrees: 0, 1 or 2.
+  bool exact = true;      // The removed statements differ in nothing but the names of locals.
+  std::vector<std::pair<uint32_t, uint32_t>> aligned;  // Statements of `before`, and of the target.
+  absl::flat_hash_map<uint32_t, uint32_t> names;  // From a name's hash in `before` to a token of the target.
+};
+
+struct Match {
+  std::vector<Site> sites;  // By edit, the best first.
+  double old_share = 0;     // Of the edits' weight, how much has a site.
+  double new_share = 0;     // How much the target already has.
+  double evidence = 0;      // Of the best site.
+
+  // Whether the target has more of the old code than of the new.
+  bool on_old_side() const { return old_share >= 0.5 && old_share >= new_share; }
+};
+
+Match match_edits(const EditedFunction& source, const Function& target);
+
+// The evidence that an exact copy of `before` would give.
+double full_evidence(const EditedFunction& source, uint32_t edit);
+
+// Whether the edit only moves the ends of blocks, as happens when another edit wraps some code.
+bool only_ends(const EditedFunction& source, const Edit& edit);
+
+// The statements to point a reader at: the site's, or where it is a gap, the nearest that has code.
+Range shown_statements(const Site& site, const Function& target);
+
+}  // namespace dejabug

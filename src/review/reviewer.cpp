@@ -1,0 +1,203 @@
+#include "review/reviewer.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/hash.h"
+#include "review/risk_model.h"
+
+namespace dejabug {
+namespace {
+
+constexpr size_t kMaxRiskNotes = 3;
+
+// One hash for each line that holds code.
+std::vector<uint32_t> code_lines(const Function& function) {
+  std::vector<uint32_t> lines;
+  uint32_t line = kNone;
+  for (const Token& token : function.tokens) {
+    if (std::exchange(line, token.line) != token.line) lines.push_back(0);
+    lines.back() = fold(mix(lines.back(), hash_bytes(function.spelling(token))));
+  }
+  return lines;
+}
+
+uint32_t added_lines(const FunctionChange& change) {
+  uint32_t count = 0;
+  for (const Hunk& hunk : diff(change.before ? code_lines(*change.before) : std::vector<uint32_t>(),
+                               code_lines(*change.after))) {
+    count += hunk.added.size();
+  }
+  return count;
+}
+
+// A nested function's code is also that of the function around it, and one copy may lack an edit that was
+// made in several functions. Either is said once.
+void drop_repeats(std::vector<Finding>& findings) {
+  std::set<std::tuple<std::string, uint32_t, std::string>> seen;
+  for (Finding& finding : findings) {
+    std::erase_if(finding.copies,
+                  [&](const Place& copy) { return !seen.emplace(copy.path, copy.start_line, "").second; });
+  }
+  std::erase_if(findings, [&](const Finding& finding) {
+    if (finding.kind == Finding::KnownBug)
+      return !seen.emplace(finding.place.path, finding.place.start_line, finding.fix->commit.id).second;
+    return finding.kind == Finding::MissedCopy && finding.copies.empty();
+  });
+}
+
+// A large change has many risky functions, and a note on each would rank nothing.
+void keep_riskiest(std::vector<Finding>& findings) {
+  const auto notes = std::ranges::stable_partition(findings, &Finding::is_warning);
+  std::ranges::stable_sort(notes, std::greater(), &Finding::confidence);
+  findings.resize(findings.size() - notes.size() + std::min(notes.size(), kMaxRiskNotes));
+}
+
+}  // namespace
+
+struct Reviewer::Context {
+  const Knowledge& knowledge;
+  const Changeset& changeset;
+  FeatureReader features;
+  CopyFinder copies;
+  std::optional<KnnClassifier> knn;
+};
+
+struct Reviewer::Outcome {
+  ChangedFunction function;
+  Features features;
+  std::vector<Finding> findings;
+};
+
+Reviewer::Reviewer(Sources& sources, const Index& index, ReviewOptions options)
+    : sources_(sources), options_(std::move(options)), versions_(sources), scratch_([this, &index] {
+        return Scratch{Retriever(index),
+                       Ranker(options_.kernel, options_.knn ? Labels::Spelled : Labels::WithoutLocals)};
+      }) {}
+
+Reviewer::Outcome Reviewer::review_function(const Context& context, const FunctionChange& change) {
+  Scratch& scratch = scratch_.local();
+  const Place place = Place::whole(change.path, *new_blob(context.changeset, change.path), change.after);
+  const std::vector<Range> written = written_statements(change);
+  std::vector<Neighbour> neighbours;
+  if (!written.empty() && !change.in_tests) {
+    neighbours = nearest_fixes(context.knowledge, *change.after, written, scratch.retriever, scratch.ranker);
+  }
+  const RiskModel& model = RiskModel::shipped();
+  Outcome outcome{.features = context.features.read(change, neighbours)};
+  const double risk = model.probability(outcome.features);
+  outcome.function = {change.path,          change.after->name,  place.start_line,
+                      place.end_line,       added_lines(change), risk,
+                      change.after->content};
+  if (context.knn) {
+    if (written.empty()) return outcome;
+    if (auto finding = context.knn->classify(place, scratch.retriever, scratch.ranker))
+      outcome.findings.push_back(std::move(*finding));
+    return outcome;
+  }
+  outcome.findings =
+      find_known_bugs(context.knowledge, place, written, neighbours, context.changeset.functions);
+  // Copies need not follow a change that is itself in doubt.
+  if (std::optional<Finding> finding =
+          outcome.findings.empty() ? context.copies.find(change) : std::nullopt) {
+    finding->place.object = place.object;
+    outcome.findings.push_back(std::move(*finding));
+  }
+  if (risk >= model.note_threshold) {
+    outcome.findings.push_back({.kind = Finding::Risk,
+                                .place = place,
+                                .confidence = risk,
+                                .reasons = model.reasons(outcome.features)});
+    if (!neighbours.empty()) outcome.findings.back().fix = neighbours.front().fix;
+  }
+  return outcome;
+}
+
+Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, const std::string& base,
+                        std::vector<Features>* features) {
+  const Settings& settings = options_.settings;
+  Context context{
+      knowledge, changeset, {knowledge, changeset}, {knowledge, versions_, sources_, changeset, base}};
+  if (options_.knn) context.knn.emplace(knowledge, *options_.knn);
+  std::vector<const FunctionChange*> changes;
+  for (const FunctionChange& change : changeset.functions) {
+    if (change.writes_code() && !settings.excludes(change.path)) changes.push_back(&change);
+  }
+  std::vector<Outcome> outcomes(changes.size());
+  tbb::parallel_for(size_t{0}, changes.size(),
+                    [&](size_t i) { outcomes[i] = review_function(context, *changes[i]); });
+
+  Report report{
+      .skipped = changeset.skipped, .known_commits = knowledge.commits(), .known_fixes = knowledge.fixes()};
+  std::erase_if(report.skipped, [&](const Skipped& skipped) { return settings.excludes(skipped.path); });
+  double summed_risk = 0;
+  for (Outcome& outcome : outcomes) {
+    summed_risk += outcome.function.risk;
+    report.functions.push_back(std::move(outcome.function));
+    std::ranges::move(outcome.findings, std::back_inserter(report.findings));
+    if (features != nullptr) features->push_back(outcome.features);
+  }
+  report.risk = RiskModel::shipped().commit_probability(summed_risk);
+  for (Finding& finding : report.findings)
+    std::erase_if(finding.copies, [&](const Place& copy) { return settings.excludes(copy.path); });
+  drop_repeats(report.findings);
+  keep_riskiest(report.findings);
+  return report;
+}
+
+std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const TreeEntry& entry, Report& part) {
+  const auto file = sources_.file(entry.blob, *language_of_path(entry.path));
+  if (!file->unusable.empty() || file->generated) {
+    part.skipped.push_back({entry.path, file->generated ? "it is generated" : file->unusable});
+    return {};
+  }
+  const Extraction extraction = file->extract();
+  for (const Problem& problem : extraction.problems) part.skipped.push_back({entry.path, problem.describe()});
+  std::vector<Finding> findings;
+  for (const PlacedFunction& function : extraction.functions) {
+    if (is_test(entry.path, function->name)) continue;
+    ++part.audited_functions;
+    Scratch& scratch = scratch_.local();
+    const std::vector<Range> all = {{0, static_cast<uint32_t>(function->statements.size())}};
+    const std::vector<Neighbour> neighbours =
+        nearest_fixes(knowledge, *function, all, scratch.retriever, scratch.ranker);
+    std::ranges::move(
+        find_known_bugs(knowledge, Place::whole(entry.path, entry.blob, function), all, neighbours, {}),
+        std::back_inserter(findings));
+  }
+  return findings;
+}
+
+Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit) {
+  std::vector<TreeEntry> entries = list_tree(commit);
+  std::erase_if(entries, [&](const TreeEntry& entry) {
+    return language_of_path(entry.path) == nullptr || is_test_path(entry.path) ||
+           options_.settings.excludes(entry.path);
+  });
+  std::vector<Report> parts(entries.size());
+  tbb::parallel_for(size_t{0}, entries.size(),
+                    [&](size_t i) { parts[i].findings = audit_file(knowledge, entries[i], parts[i]); });
+  Report report{.commit = commit, .known_commits = knowledge.commits(), .known_fixes = knowledge.fixes()};
+  for (Report& part : parts) {
+    std::ranges::move(part.findings, std::back_inserter(report.findings));
+    std::ranges::move(part.skipped, std::back_inserter(report.skipped));
+    report.audited_functions += part.audited_functions;
+  }
+  drop_repeats(report.findings);
+  std::ranges::stable_sort(report.findings, std::greater(), &Finding::confidence);
+  return report;
+}
+
+void describe_past(std::vector<Finding>& findings) {
+  std::vector<CommitInfo*> wanted;
+  for (Finding& finding : findings) {
+    for (std::optional<PastChange>* past : {&finding.fix, &finding.inducing}) {
+      if (*past && (*past)->repository.empty()) wanted.push_back(&(*past)->commit);
+    }
+  }
+  describe_in_place(wanted);
+}
+
+}  // namespace dejabug

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "review/known_bug.h"
+
+namespace dejabug {
+
+// What the risk model sees of a changed function. Nothing is about its author, and nothing needs a commit
+// message. A model file lists the names, so the order may change only with the model.
+enum Feature : uint8_t {
+  kAddedStatements,
+  kAddedTokens,
+  kAddedBranches,
+  kAddedLoops,
+  kAddedOperators,
+  kAddedLiterals,
+  kAddedLocals,
+  kAddedDepth,
+  kRemovedStatements,
+  kEdits,
+  kIsNew,
+  kKeepsBehaviour,
+  kCopiedShare,
+  kStatements,
+  kBranches,
+  kOutsideProduct,
+  kPastChanges,
+  kPastFixes,
+  kDaysSinceChange,
+  kFileChanges,
+  kFileFixShare,
+  kCommitFunctions,
+  kCommitStatements,
+  kCommitTouchesTests,
+  kBugSimilarity,
+  kBugMargin,
+  kNeighbourSimilarity,
+  kFeatureCount,
+};
+
+constexpr Feature kFirstKernelFeature = kBugSimilarity;
+
+extern const std::array<std::string_view, kFeatureCount> kFeatureNames;
+
+using Features = std::array<float, kFeatureCount>;
+
+// The statements that a change wrote, as ranges of the new version; an empty one marks a deletion.
+std::vector<Range> written_statements(const FunctionChange& change);
+
+// Thread-safe. The arguments must outlive it.
+class FeatureReader {
+ public:
+  FeatureReader(const Knowledge& knowledge, const Changeset& changeset);
+
+  Features read(const FunctionChange& change, std::span<const Neighbour> neighbours) const;
+
+ private:
+  void read_history(const FunctionChange& change, Features& features) const;
+
+  const Knowledge& knowledge_;
+  Features of_commit_{};
+  absl::flat_hash_set<uint32_t> removed_keys_;
+};
+
+// A feature's value in plain words; empty where it would not read as a reason for concern.
+std::string describe(Feature feature, const Features& features);
+
+}  // namespace dejabug

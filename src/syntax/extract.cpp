@@ -1,0 +1,274 @@
+#include "syntax/extract.h"
+
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "syntax/function_builder.h"
+#include "syntax/parser.h"
+
+namespace dejabug {
+namespace {
+
+constexpr size_t kMaxNameBytes = 200;
+constexpr std::string_view kAnonymous = "<anonymous>";
+
+enum class Branches : uint8_t { All, First };
+
+// The grammars accept directives only between statements, so they are blanked, keeping every offset.
+std::string without_directives(std::string_view text, Branches branches) {
+  std::string result(text);
+  std::vector<bool> in_later_branch = {false};
+  bool continued = false;
+  for (const std::string_view line : split_lines(text)) {
+    const bool starts_directive = trim(line).starts_with('#');
+    if (starts_directive) {
+      const std::string_view name = trim(trim(line).substr(1));
+      if (name.starts_with("if")) in_later_branch.push_back(in_later_branch.back());
+      if (name.starts_with("el") && in_later_branch.size() > 1) in_later_branch.back() = true;
+      if (name.starts_with("endif") && in_later_branch.size() > 1) in_later_branch.pop_back();
+    }
+    const bool is_directive = starts_directive || continued;
+    if (is_directive || (branches == Branches::First && in_later_branch.back())) {
+      // A comment that starts here may run on.
+      const size_t comment =
+          is_directive && line.find("*/") == std::string_view::npos ? line.find("/*") : line.size();
+      std::fill_n(result.begin() + (line.data() - text.data()), std::min(comment, line.size()), ' ');
+    }
+    continued = is_directive && line.ends_with('\\');
+  }
+  return result;
+}
+
+std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text) {
+  if (!language.lexis.directives || text.find('#') == std::string_view::npos) return parse(language, text);
+  std::optional<SyntaxTree> tree = parse(language, without_directives(text, Branches::All));
+  if (tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
+    std::optional<SyntaxTree> first = parse(language, without_directives(text, Branches::First));
+    if (first && first->errors < tree->errors) return first;
+  }
+  return tree;
+}
+
+// Finds and names the functions of a syntax tree.
+class Finder {
+ public:
+  Finder(const Language& language, const SyntaxTree& tree, std::string_view text)
+      : language_(language), tree_(tree), nodes_(tree.nodes), text_(text) {}
+
+  Extraction find() {
+    for (uint32_t index = 0; index < nodes_.size(); ++index) {
+      while (!scopes_.empty() && scopes_.back().end <= index) scopes_.pop_back();
+      const SyntaxNode& node = nodes_[index];
+      if (node.is(kScope)) {
+        scopes_.push_back({node.end, qualified(own_name(index)), depth()});
+      } else if (node.is(kFunction | kClosure) && depth() < limits::kFunctionNesting) {
+        consider(index);
+      } else if (node.is(kError) && depth() == 0 && index >= reported_to_ && could_hide_function(index)) {
+        found_.problems.push_back({node.line, "code that does not parse"});
+        reported_to_ = node.end;
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  struct Scope {
+    uint32_t end;
+    std::string name;
+    int function_depth;
+  };
+
+  int depth() const { return scopes_.empty() ? 0 : scopes_.back().function_depth; }
+
+  std::string_view spelling(uint32_t index) const {
+    return index == kNone ? "" : text_.substr(nodes_[index].bytes.begin, nodes_[index].bytes.size());
+  }
+
+  bool could_hide_function(uint32_t index) const {
+    return spelling(index).find('\n') != std::string_view::npos;
+  }
+
+  uint32_t child(uint32_t parent, Field field) const {
+    for (uint32_t index = parent + 1; index < nodes_[parent].end; index = nodes_[index].end) {
+      if (nodes_[index].field == field) return index;
+    }
+    return kNone;
+  }
+
+  uint32_t first_within(uint32_t root, uint32_t traits) const {
+    for (uint32_t index = root; root != kNone && index < nodes_[root].end; ++index) {
+      if (nodes_[index].is(traits)) return index;
+    }
+    return kNone;
+  }
+
+  std::string qualified(std::string_view name) const {
+    if (scopes_.empty() || scopes_.back().name.empty()) return std::string(name);
+    const std::string& outer = scopes_.back().name;
+    return name.empty() || outer.size() > kMaxNameBytes ? outer : outer + "." + std::string(name);
+  }
+
+  static std::string tidy(std::string_view name) {
+    name = name.substr(
+        0, name.starts_with("operator") ? kMaxNameBytes : std::min(name.find('('), kMaxNameBytes));
+    std::string tidied = absl::StrReplaceAll(
+        {name.data(), name.size()},
+        {{"::", "."}, {".prototype", ""}, {" ", ""}, {"\t", ""}, {"\n", ""}, {"\"", ""}, {"'", ""}});
+    return tidied.erase(0, tidied.find_first_not_of("*&"));
+  }
+
+  std::string own_name(uint32_t index) const {
+    if (const uint32_t name = child(index, Field::Name); name != kNone) {
+      const std::string_view receiver = spelling(first_within(child(index, Field::Receiver), kName));
+      return tidy(receiver.empty() ? spelling(name) : fmt::format("{}.{}", receiver, spelling(name)));
+    }
+    if (nodes_[index].is(kClosure)) return "";
+    uint32_t declarator = index;
+    while (child(declarator, Field::Declarator) != kNone) declarator = child(declarator, Field::Declarator);
+    if (declarator != index)
+      return tidy(trim(spelling(declarator)).substr(spelling(declarator).starts_with('(') ? 1 : 0));
+    if (nodes_[index].is(kScope)) return tidy(spelling(first_within(child(index, Field::Type), kName)));
+    return std::string(type_name(language_, nodes_[index].type));
+  }
+
+  // The variable, field or key that a closure is given to.
+  std::string assigned_name(uint32_t index) const {
+    while (nodes_[index].parent != kNone && nodes_[nodes_[index].parent].bytes == nodes_[index].bytes) {
+      index = nodes_[index].parent;
+    }
+    const uint32_t parent = nodes_[index].parent;
+    if (parent == kNone || !(spelling(index - 1).ends_with('=') || spelling(index - 1) == ":")) return "";
+    for (const Field field : {Field::Name, Field::Target, Field::Key, Field::Declarator, Field::Pattern}) {
+      if (const uint32_t name = child(parent, field); name < index) return tidy(spelling(name));
+    }
+    const uint32_t variable = first_within(parent, kVariable);
+    return variable < index && spelling(index - 1) == "=" ? tidy(spelling(variable)) : "";
+  }
+
+  bool has_body(uint32_t index) const {
+    for (uint32_t part = index + 1; part < nodes_[index].end; part = nodes_[part].end) {
+      if (nodes_[part].field == Field::Body || spelling(part).starts_with('=')) return true;
+    }
+    return first_within(index, kBlock) != kNone;
+  }
+
+  // As does a closure that wraps a module or a group of tests.
+  bool holds_functions(uint32_t closure) const {
+    for (uint32_t index = closure + 1; index < nodes_[closure].end; ++index) {
+      if (nodes_[index].is(kFunction)) return true;
+    }
+    return std::ranges::count(spelling(closure), '\n') > 150 && first_within(closure + 1, kClosure) != kNone;
+  }
+
+  void consider(uint32_t index) {
+    const SyntaxNode& node = nodes_[index];
+    std::string name = own_name(index);
+    if (node.is(kClosure)) {
+      if (std::string assigned = assigned_name(index); !assigned.empty()) name = std::move(assigned);
+      const bool one_line = spelling(index).find('\n') == std::string_view::npos;
+      if (depth() > 0 && (name.empty() || one_line)) return;
+      if (name.empty() && (one_line || holds_functions(index))) return;
+    } else if (!has_body(index)) {
+      return;
+    }
+    name = qualified(name.empty() ? kAnonymous : name);
+    PlacedFunction placed =
+        build_function({.language = &language_, .name = name, .nested = depth() > 0}, tree_, index, text_);
+    if (!placed) return;
+    if (placed->tokens.size() > limits::kFunctionTokens ||
+        placed->statements.size() > limits::kFunctionStatements) {
+      found_.problems.push_back(
+          {node.line, fmt::format("{} has over {} tokens or {} statements", name, limits::kFunctionTokens,
+                                  limits::kFunctionStatements)});
+    } else {
+      found_.functions.push_back(std::move(placed));
+    }
+    scopes_.push_back({node.end, std::move(name), depth() + 1});
+  }
+
+  const Language& language_;
+  const SyntaxTree& tree_;
+  const std::vector<SyntaxNode>& nodes_;
+  std::string_view text_;
+  std::vector<Scope> scopes_;
+  uint32_t reported_to_ = 0;
+  Extraction found_;
+};
+
+}  // namespace
+
+void Extraction::append(const Extraction& part, const Member& member) {
+  for (const PlacedFunction& placed : part.functions) {
+    functions.push_back(
+        {placed.function, placed.start_line + member.line, placed.offset + member.bytes.begin});
+  }
+  for (const Problem& problem : part.problems)
+    problems.push_back({problem.line + member.line, problem.reason});
+}
+
+size_t Extraction::bytes() const {
+  size_t total = sizeof(Extraction) * 2;
+  for (const PlacedFunction& placed : functions) total += placed->bytes();
+  return total;
+}
+
+Extraction extract_member(const Language& language, std::string_view text, const Outline& outline,
+                          const Member& member) {
+  if (!member.may_hold_function) return {};
+  const Surround& surround = outline.surrounds[member.surround];
+  const std::string_view opening = member.bytes.begin == 0 ? std::string_view() : surround.opening;
+  const std::string source = fmt::format(
+      "{}{}{}\n", opening, text.substr(member.bytes.begin, member.bytes.size()), surround.closing);
+  const std::optional<SyntaxTree> tree = parse_source(language, source);
+  if (!tree) return {.problems = {{0, "code too tangled to parse"}}};
+
+  Extraction found = Finder(language, *tree, source).find();
+  std::erase_if(found.functions, [&](const PlacedFunction& placed) {
+    return placed.offset < opening.size() ||
+           placed.offset + placed->text.size() > opening.size() + member.bytes.size();
+  });
+  const auto opening_lines = static_cast<uint32_t>(std::ranges::count(opening, '\n'));
+  for (PlacedFunction& placed : found.functions) {
+    placed.start_line -= opening_lines;
+    placed.offset -= opening.size();
+  }
+  for (Problem& problem : found.problems) problem.line -= std::min(problem.line, opening_lines);
+  return found;
+}
+
+Extraction extract_all(const Language& language, std::string_view text, const Outline& outline) {
+  Extraction all;
+  for (const Member& member : outline.members)
+    all.append(extract_member(language, text, outline, member), member);
+  return all;
+}
+
+FunctionPointer extract_snippet(const Language& language, std::string_view text) {
+  if (text.size() > limits::kFileBytes)
+    throw Error("the code is larger than {} MB", limits::kFileBytes >> 20);
+  const std::string_view preamble =
+      text.find(trim(language.lexis.preamble)) == std::string_view::npos ? language.lexis.preamble : "";
+  std::string source = fmt::format("{}{}\n", preamble, text);
+  std::optional<SyntaxTree> tree = parse_source(language, source);
+  if (!tree) throw Error("the code is too tangled to parse");
+  Extraction found = Finder(language, *tree, source).find();
+  if (tree->errors > 0 || found.functions.empty()) {
+    // A constructor or method may parse only inside a class.
+    const std::string wrapped = fmt::format("{}class C {{\n{}\n}}\n", preamble, text);
+    const std::optional<SyntaxTree> member = parse_source(language, wrapped);
+    if (member && member->errors <= tree->errors) found = Finder(language, *member, wrapped).find();
+  }
+  const auto is_outer = [](const PlacedFunction& placed) { return !placed->nested; };
+  if (std::ranges::count_if(found.functions, is_outer) == 1) return found.functions.front().function;
+  const PlacedFunction program =
+      build_function({.language = &language, .name = "<program>"}, *tree, 0, source);
+  if (!program) throw Error("there is no code");
+  if (program->tokens.size() > limits::kFunctionTokens)
+    throw Error("the code has over {} tokens", limits::kFunctionTokens);
+  return program.function;
+}
+
+}  // namespace dejabug
