@@ -30,12 +30,12 @@ std::string from_utf16(std::string& bytes) {
 
 }  // namespace
 
-std::string read_file(const std::filesystem::path& path) {
+std::string read_file(const std::filesystem::path& path, size_t enough) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(
       std::fopen(path == "-" ? "/dev/stdin" : path.c_str(), "rbe"), std::fclose);
   std::string bytes;
   std::array<char, 1 << 16> block;
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+  while (file && bytes.size() < enough && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
   }
   if (!file || std::ferror(file.get()) != 0) {

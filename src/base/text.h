@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -7,8 +8,8 @@
 
 namespace dejabug {
 
-// The file's bytes; "-" is standard input. Throws Error with the cause.
-std::string read_file(const std::filesystem::path& path);
+// The file's bytes; "-" is standard input. It may stop once it has `enough`. Throws Error with the cause.
+std::string read_file(const std::filesystem::path& path, size_t enough = SIZE_MAX);
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 

@@ -47,9 +47,12 @@ class Command {
 
 void add_audit(Command& parent);
 void add_check(Command& parent);
+void add_clones(Command& parent);
+void add_compare(Command& parent);
 void add_index(Command& parent);
 void add_kernel(Command& parent);
 void add_replay(Command& parent);
+void add_similar(Command& parent);
 void add_szz(Command& parent);
 void add_tree(Command& parent);
 

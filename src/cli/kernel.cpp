@@ -32,8 +32,7 @@ Json answer(const Json& question) {
 }
 
 ExitStatus run(const KernelOptions& options) {
-  for_each_json_line(read_text(options.file), options.file,
-                     [](const Json& question) { write_output(to_text(answer(question)) + "\n"); });
+  write_output(map_json_lines(read_text(options.file), options.file, answer));
   return kRan;
 }
 

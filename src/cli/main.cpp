@@ -78,7 +78,8 @@ int run(int argc, char** argv) {
   size_t threads = 0;
   root.texts("-C", folders, "Run as if started in this folder")
       .count("-j,--threads", threads, 1, "Use at most this many threads");
-  for (const auto add : {add_check, add_audit, add_replay, add_index, add_szz, add_tree, add_kernel})
+  for (const auto add : {add_check, add_audit, add_replay, add_clones, add_compare, add_similar, add_index,
+                         add_szz, add_tree, add_kernel})
     add(root);
   try {
     app.parse(argc, argv);

@@ -71,7 +71,7 @@ Arguments git_environment() {
 }  // namespace
 
 GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_view> input)
-    : command_(arguments.front()), errors_(memory_file("")) {
+    : command_(arguments[arguments.front() == "-C" ? 2 : 0]), errors_(memory_file("")) {
   File child_input(nullptr, std::fclose);
   File child_output(nullptr, std::fclose);
   if (input) {

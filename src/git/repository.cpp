@@ -23,6 +23,11 @@ std::vector<std::string> lines_of_file(const std::filesystem::path& path) {
   return {lines.begin(), lines.end()};
 }
 
+Arguments locating(const std::filesystem::path& folder) {
+  return {"-C",        folder.string(),         "rev-parse",  "--path-format=absolute", "--git-common-dir",
+          "--git-dir", "--is-inside-work-tree", "--show-cdup"};
+}
+
 std::vector<CommitInfo> read_commits(Arguments arguments, std::string_view revisions) {
   arguments.insert(arguments.begin(),
                    {"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%P%n%ct%n%at%n%B%x00"});
@@ -45,15 +50,21 @@ std::vector<CommitInfo> read_commits(Arguments arguments, std::string_view revis
 
 }  // namespace
 
-Repository::Repository() {
-  const std::string output = git({"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir",
-                                  "--is-inside-work-tree", "--show-cdup"});
-  const std::vector<std::string_view> lines = split_lines(output);
+Repository::Repository() : Repository(".", git(locating("."))) {}
+
+std::unique_ptr<Repository> Repository::around(const std::filesystem::path& folder) {
+  const std::optional<std::string> locations = try_git(locating(folder));
+  std::unique_ptr<Repository> repository(locations ? new Repository(folder, *locations) : nullptr);
+  return repository && !repository->work_tree_.empty() ? std::move(repository) : nullptr;
+}
+
+Repository::Repository(std::filesystem::path folder, std::string_view locations)
+    : folder_(std::move(folder)) {
+  const std::vector<std::string_view> lines = split_lines(locations);
   if (lines.size() < 3 || !lines[0].starts_with('/')) throw Error("git 2.31 or later is needed");
   common_dir_ = lines[0];
   git_dir_ = lines[1];
-  if (lines[2] == "true")
-    work_tree_ = std::filesystem::canonical(std::filesystem::current_path() / lines.at(3));
+  if (lines[2] == "true") work_tree_ = std::filesystem::canonical(folder_ / lines.at(3));
 }
 
 std::optional<GitObject> Repository::read(std::string_view name, size_t max_bytes) {
@@ -63,8 +74,8 @@ std::optional<GitObject> Repository::read(std::string_view name, size_t max_byte
   }
   std::unique_ptr<GitProcess> reader;
   if (!idle_readers_.try_pop(reader)) {
-    reader = std::make_unique<GitProcess>(Arguments{"cat-file", "--batch=%(objectname) %(objectsize)"},
-                                          std::nullopt);
+    reader = std::make_unique<GitProcess>(
+        Arguments{"-C", folder_.string(), "cat-file", "--batch=%(objectname) %(objectsize)"}, std::nullopt);
   }
   reader->write(fmt::format("{}\n", name));
   const auto header = reader->read_until('\n');

@@ -40,6 +40,9 @@ class Repository {
  public:
   // Throws Error outside a repository.
   Repository();
+  // The repository whose work tree holds `folder`, or null. The functions below the class do not follow it
+  // there.
+  static std::unique_ptr<Repository> around(const std::filesystem::path& folder);
 
   const std::filesystem::path& common_dir() const { return common_dir_; }
   // Empty in a bare repository.
@@ -59,6 +62,9 @@ class Repository {
   std::vector<std::string> shallow_commits() const;
 
  private:
+  Repository(std::filesystem::path folder, std::string_view locations);
+
+  std::filesystem::path folder_;
   std::filesystem::path common_dir_;
   std::filesystem::path git_dir_;
   std::filesystem::path work_tree_;

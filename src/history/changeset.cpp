@@ -122,6 +122,19 @@ bool FunctionChange::changes_behaviour() const {
   return std::ranges::any_of(edits, &Edit::matters);
 }
 
+std::vector<Range> written_statements(const FunctionChange& change) {
+  if (!change.before) return {{0, static_cast<uint32_t>(change.after->statements.size())}};
+  std::vector<Range> ranges;
+  ranges.reserve(change.edits.size());
+  for (const Edit& edit : change.edits) ranges.push_back(edit.added);
+  return ranges;
+}
+
+const std::string* new_blob(const Changeset& changeset, std::string_view path) {
+  const auto file = std::ranges::lower_bound(changeset.files, path, {}, &FileChange::path);
+  return file != changeset.files.end() && file->path == path ? &file->new_blob : nullptr;
+}
+
 Changeset read_changeset(Sources& sources, FileChanges files, TestFiles test_files) {
   Changeset changeset{.files = std::move(files)};
   const size_t parents = changeset.files.empty() ? 0 : changeset.files.front().old_blobs.size();

@@ -24,6 +24,9 @@ struct FunctionChange {
   bool changes_behaviour() const;
 };
 
+// The statements that a change wrote, as ranges of the new version; an empty one marks a deletion.
+std::vector<Range> written_statements(const FunctionChange& change);
+
 struct Changeset {
   FileChanges files;
   // By path and line. Of a merge, only the functions that no parent has, once for each parent.
@@ -34,6 +37,9 @@ struct Changeset {
   bool lacks_blobs = false;
   bool changes_data = false;  // It gave a field, constant or table of the product another value.
 };
+
+// The new content of a file that the changeset touches: empty if deleted, null if untouched.
+const std::string* new_blob(const Changeset& changeset, std::string_view path);
 
 enum class TestFiles : uint8_t { Read, Ignore };
 

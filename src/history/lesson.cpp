@@ -67,7 +67,7 @@ Terms site_terms(const Function& function, std::span<const Range> ranges, uint32
 Terms body_terms(const Function& function) {
   Terms terms;
   for (const Statement& statement : function.statements) {
-    if (is_distinctive(function, statement)) terms.push_back(fold(mix(kBody, statement.key)));
+    if (statement.is_distinctive()) terms.push_back(fold(mix(kBody, statement.key)));
   }
   return distinct(std::move(terms));
 }

@@ -123,7 +123,7 @@ uint64_t name_in_file(const FileFunction& function) {
 std::vector<uint64_t> name_and_statements(const FileFunction& function) {
   std::vector<uint64_t> clues = {name_in_file(function), hash_bytes(function.placed->name, kNone)};
   for (const Statement& statement : function.placed->statements) {
-    if (is_distinctive(*function.placed, statement)) clues.push_back(statement.key);
+    if (statement.is_distinctive()) clues.push_back(statement.key);
   }
   return clues;
 }

@@ -54,8 +54,7 @@ absl::flat_hash_map<uint32_t, Place> removed_statements(const Changeset& changes
     for (const Edit& edit : extents(change)) {
       for (uint32_t i = edit.removed.begin; i < edit.removed.end; ++i) {
         const Statement& statement = change.before->statements[i];
-        if (i > 0 && is_distinctive(*change.before, statement))
-          places.try_emplace(statement.key, Place{index, i});
+        if (i > 0 && statement.is_distinctive()) places.try_emplace(statement.key, Place{index, i});
       }
     }
   }

@@ -8,11 +8,6 @@
 namespace dejabug {
 namespace {
 
-Json lines_json(const std::string& path, const std::string& function, uint32_t start_line,
-                uint32_t end_line) {
-  return {{"path", path}, {"function", function}, {"start_line", start_line}, {"end_line", end_line}};
-}
-
 Json past_json(const PastChange& change) {
   Json json = {{"commit", change.commit.id}};
   if (!change.repository.empty()) json["repository"] = change.repository;
@@ -45,6 +40,11 @@ Json finding_json(const Finding& finding) {
 }
 
 }  // namespace
+
+Json lines_json(const std::string& path, const std::string& function, uint32_t start_line,
+                uint32_t end_line) {
+  return {{"path", path}, {"function", function}, {"start_line", start_line}, {"end_line", end_line}};
+}
 
 double rounded(double value) {
   return std::round(value * 1e6) / 1e6;

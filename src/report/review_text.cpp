@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/progress.h"
 #include "base/text.h"
 #include "report/wording.h"
 
@@ -107,6 +108,12 @@ void show_skipped(Terminal& out, const std::vector<Skipped>& skipped) {
   if (skipped.size() > kShown)
     out.line(fmt::format("Skipped {} more; --format json lists all.", skipped.size() - kShown),
              Terminal::Dim);
+}
+
+void notice_skipped(const std::vector<Skipped>& skipped) {
+  if (skipped.empty()) return;
+  notice(fmt::format("skipped {}: {}{}", skipped.front().path, skipped.front().reason,
+                     skipped.size() > 1 ? fmt::format(", and {} more", skipped.size() - 1) : ""));
 }
 
 void show_findings(Terminal& out, const Report& report) {

@@ -12,6 +12,9 @@ namespace dejabug {
 void show_findings(Terminal& out, const Report& report);
 void show_skipped(Terminal& out, const std::vector<Skipped>& skipped);
 
+// For formats that have no place for them.
+void notice_skipped(const std::vector<Skipped>& skipped);
+
 // Shows the `shown` best catches in full.
 void show_replay(Terminal& out, const ReplaySummary& summary, size_t shown);
 

@@ -1,6 +1,7 @@
 #include "review/known_bug.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "review/matcher.h"
 #include "review/suggestion.h"
@@ -23,6 +24,11 @@ double trust_in(const Index& index, const Document& document, const Lesson& less
   if (functions > 3) trust *= 0.8;
   if (functions > 8) trust *= 0.7;
   if (functions > 20) trust *= 0.7;
+  // To take a change back is as often a change of mind.
+  if (level != Verdict::Declared && index.verdict(document.commit).reverting != 0) trust *= 0.5;
+  if (level != Verdict::Declared && is_example_path(lesson.path)) trust *= 0.5;
+  // A new parameter marks a new feature.
+  if (level != Verdict::Declared && changes_parameters(*lesson.before, *lesson.after)) trust *= 0.6;
   if (lesson.edits.size() > 4) trust *= 0.9;
   return trust;
 }
@@ -38,8 +44,9 @@ double specificity(const Lesson& lesson, const Site& site, const Function& targe
   const bool same_name = lesson.before->short_name() == target.short_name();
   if (site.evidence < kLeastEvidence && !(same_name && share > 0.6)) return 0;
   const double amount = std::min(site.evidence / (2 * kAmpleEvidence), 1.0);
-  return std::min(std::max(amount * (0.5 + share), share * (same_name ? 1.1 : 0.9)), 1.0) *
-         (site.exact ? 1 : 0.8);
+  // Code that was removed is evidence in itself; a gap is only as telling as the code around it.
+  const double of_part = site.statements.empty() ? amount * share : amount * (0.4 + share);
+  return std::min(std::max(of_part, share * (same_name ? 1.05 : 0.85)), 1.0) * (site.exact ? 1 : 0.8);
 }
 
 bool touches(const Site& site, std::span<const Range> written) {
@@ -48,6 +55,31 @@ bool touches(const Site& site, std::span<const Range> written) {
     return at_gap ? range.begin <= site.statements.end && site.statements.begin <= range.end
                   : range.begin < site.statements.end && site.statements.begin < range.end;
   });
+}
+
+// Null in an audit.
+const FunctionChange* change_of(const Function& target, std::span<const FunctionChange> changes) {
+  const auto own = std::ranges::find(
+      changes, &target, [](const FunctionChange& change) { return change.after.function.get(); });
+  return own == changes.end() ? nullptr : &*own;
+}
+
+// A fix that goes while its function, or much else, is reworked has more often been replaced than forgotten.
+double chance_of_oversight(const Match& match, const Function& target,
+                           std::span<const FunctionChange> changes) {
+  const FunctionChange* own = change_of(target, changes);
+  if (own == nullptr || !own->before) return 1;
+  const auto undoes = [&](const Edit& edit) {
+    return std::ranges::any_of(match.sites,
+                               [&](const Site& site) { return touches(site, {&edit.added, 1}); });
+  };
+  const auto other_edits =
+      std::ranges::count_if(own->edits, [&](const Edit& edit) { return edit.matters() && !undoes(edit); });
+  const auto functions = std::ranges::count_if(
+      changes, [](const FunctionChange& c) { return !c.in_tests && (!c.before || c.changes_behaviour()); });
+  const double discount = (0.1 * static_cast<double>(std::min<ptrdiff_t>(other_edits, 4))) +
+                          (0.08 * std::log2(std::max<double>(static_cast<double>(functions), 1)));
+  return 1 - discount;
 }
 
 // Whether the change as a whole adds an instance of the site's bug.
@@ -71,6 +103,42 @@ bool is_introduced(const Lesson& lesson, const Site& site, std::span<const Funct
     balance += (change.parent == 0 ? instances(change.after) : 0) - instances(change.before);
   }
   return balance > 0;
+}
+
+// Whether a change that takes the fix's code out of the target puts it, or other code, in its place.
+bool is_replaced(const Lesson& lesson, const Site& site, const Function& target,
+                 std::span<const FunctionChange> changes) {
+  const FunctionChange* own = change_of(target, changes);
+  if (own == nullptr || !own->before) return false;
+  const Range added = lesson.edits[site.edit].added;
+  const auto is_of_fix = [&](const Statement& statement) {
+    const auto fixed = std::span(lesson.after->statements).subspan(added.begin, added.size());
+    return std::ranges::find(fixed, statement.key, &Statement::key) != fixed.end() &&
+           std::ranges::find(lesson.before->statements, statement.key, &Statement::key) ==
+               lesson.before->statements.end();
+  };
+  for (const FunctionChange& change : changes) {
+    for (const Range range :
+         change.writes_code() && !change.in_tests ? written_statements(change) : std::vector<Range>()) {
+      for (const Statement& statement :
+           std::span(change.after->statements).subspan(range.begin, range.size())) {
+        if (statement.is_distinctive() && is_of_fix(statement)) return true;
+      }
+    }
+  }
+  // Undoing a fix writes what the fix removed and no more.
+  return std::ranges::any_of(own->edits, [&](const Edit& edit) {
+    const bool at_site = edit.added.begin <= site.statements.end && site.statements.begin <= edit.added.end;
+    const auto old_code = std::span(own->before->statements).subspan(edit.removed.begin, edit.removed.size());
+    const auto is_other_code = [&](const Statement& statement) {
+      return !is_trace(target, statement) &&
+             std::ranges::find(lesson.before->statements, statement.key, &Statement::key) ==
+                 lesson.before->statements.end();
+    };
+    return at_site && !old_code.empty() &&
+           std::ranges::any_of(std::span(target.statements).subspan(edit.added.begin, edit.added.size()),
+                               is_other_code);
+  });
 }
 
 // As when a fix was cherry-picked to a branch that was then merged.
@@ -126,6 +194,7 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
     const Lesson& lesson = *neighbour.lesson;
     const Match match = match_edits(edits_of(lesson), target);
     if (!match.on_old_side()) continue;
+    const double oversight = chance_of_oversight(match, target, changes);
     const Site* best = nullptr;
     double confidence = 0;
     for (const Site& site : match.sites) {
@@ -133,9 +202,10 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
       if (!touches(site, written) || (site.evidence < match.evidence && only_ends(edits_of(lesson), edit)))
         continue;
       const double value =
-          neighbour.trust * specificity(lesson, site, target) * (0.5 + (match.old_share / 2));
+          neighbour.trust * specificity(lesson, site, target) * (0.3 + (0.7 * match.old_share)) * oversight;
       if (value > confidence && value >= kMinConfidence &&
-          (changes.empty() || is_introduced(lesson, site, changes))) {
+          (changes.empty() ||
+           (!is_replaced(lesson, site, target, changes) && is_introduced(lesson, site, changes)))) {
         best = &site;
         confidence = value;
       }

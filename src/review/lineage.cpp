@@ -20,7 +20,7 @@ std::vector<const Change*> lineage(const Ancestry& ancestry, uint32_t version, u
 
 bool kept_apart(const Ancestry& ancestry, const std::vector<const Change*>& edited,
                 const std::vector<const Change*>& copy, std::pair<uint32_t, uint32_t> edit_hashes) {
-  constexpr int kLoneEdits = 3;
+  constexpr int kLoneEdits = 4;
   if (edited.empty() || copy.empty()) return false;
   const auto undoes = [&](const Change* change) {
     return std::pair(change->added_hash, change->removed_hash) == edit_hashes;

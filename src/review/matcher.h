@@ -5,12 +5,11 @@
 // that it filled, and then weighs how much of the surrounding code agrees.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "review/aligner.h"
 #include "syntax/edit.h"
 
 namespace dejabug {
@@ -20,17 +19,6 @@ struct EditedFunction {
   const Function& before;
   const Function& after;
   std::span<const Edit> edits;
-};
-
-// A place in the target where one edit would apply.
-struct Site {
-  uint32_t edit = 0;
-  Range statements;       // Empty where the edit only adds.
-  double evidence = 0;    // The weight of all code there that agrees.
-  uint32_t adjacent = 0;  // On how many sides the very next statement agrees: 0, 1 or 2.
-  bool exact = true;      // The removed statements differ in nothing but the names of locals.
-  std::vector<std::pair<uint32_t, uint32_t>> aligned;  // Statements of `before`, and of the target.
-  absl::flat_hash_map<uint32_t, uint32_t> names;  // From a name's hash in `before` to a token of the target.
 };
 
 struct Match {
@@ -43,7 +31,8 @@ struct Match {
   bool on_old_side() const { return old_share >= 0.5 && old_share >= new_share; }
 };
 
-Match match_edits(const EditedFunction& source, const Function& target);
+Match match_edits(const EditedFunction& source, const Function& target,
+                  Tolerance tolerance = Tolerance::Names);
 
 // The evidence that an exact copy of `before` would give.
 double full_evidence(const EditedFunction& source, uint32_t edit);

@@ -57,14 +57,6 @@ const std::array<std::string_view, kFeatureCount> kFeatureNames = {
     "file_fix_share",   "commit_functions",    "commit_statements", "commit_touches_tests", "bug_similarity",
     "bug_margin",       "neighbour_similarity"};
 
-std::vector<Range> written_statements(const FunctionChange& change) {
-  if (!change.before) return {{0, static_cast<uint32_t>(change.after->statements.size())}};
-  std::vector<Range> ranges;
-  ranges.reserve(change.edits.size());
-  for (const Edit& edit : change.edits) ranges.push_back(edit.added);
-  return ranges;
-}
-
 FeatureReader::FeatureReader(const Knowledge& knowledge, const Changeset& changeset) : knowledge_(knowledge) {
   for (const FunctionChange& change : changeset.functions) {
     if (change.in_tests) {

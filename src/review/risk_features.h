@@ -50,9 +50,6 @@ extern const std::array<std::string_view, kFeatureCount> kFeatureNames;
 
 using Features = std::array<float, kFeatureCount>;
 
-// The statements that a change wrote, as ranges of the new version; an empty one marks a deletion.
-std::vector<Range> written_statements(const FunctionChange& change);
-
 // Thread-safe. The arguments must outlive it.
 class FeatureReader {
  public:

@@ -60,7 +60,8 @@ class Carrier {
   bool place(const Match& match) {
     for (uint32_t edit = 0; edit < source_.edits.size(); ++edit) {
       const auto site = std::ranges::find(match.sites, edit, &Site::edit);
-      if (site == match.sites.end() || (site->statements.empty() && site->adjacent == 0)) return false;
+      if (site == match.sites.end() || !site->same_shape || (site->statements.empty() && site->adjacent == 0))
+        return false;
       replacements_.push_back({site->statements, source_.edits[edit].added});
       names_.insert(site->names.begin(), site->names.end());
       aligned_.insert(site->aligned.begin(), site->aligned.end());
@@ -106,8 +107,7 @@ class Carrier {
       const auto ours = essential_tokens(before, {index, index + 1});
       const auto theirs = essential_tokens(target_, {partner[index], partner[index] + 1});
       for (size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
-        if (ours[i]->role == Role::Local)
-          names_.try_emplace(ours[i]->hash, theirs[i] - target_.tokens.data());
+        if (ours[i]->role == Role::Local) names_.try_emplace(ours[i]->hash, theirs[i]);
       }
     }
   }
@@ -132,7 +132,7 @@ class Carrier {
     const auto renamed = old_names_.find(hash);
     const uint32_t old_hash = is_local && renamed != old_names_.end() ? renamed->second : hash;
     if (const auto bound = names_.find(old_hash); bound != names_.end())
-      return target_.spelling(target_.tokens[bound->second]);
+      return target_.spelling(*bound->second);
     // An old local must exist in the target, and a new one must not.
     if (is_local && source_locals_.contains(old_hash) != target_locals_.contains(hash))
       names_resolve_ = false;
@@ -222,7 +222,7 @@ class Carrier {
   absl::flat_hash_set<uint32_t> new_locals_;
   absl::flat_hash_set<uint32_t> target_locals_;
   std::vector<Replacement> replacements_;
-  absl::flat_hash_map<uint32_t, uint32_t> names_;
+  absl::flat_hash_map<uint32_t, const Token*> names_;
   std::map<uint32_t, uint32_t> aligned_;
   bool names_resolve_ = true;
 };

@@ -122,6 +122,13 @@ std::vector<Edit> edits_between(const Function& before, const Function& after) {
   return edits;
 }
 
+bool changes_parameters(const Function& before, const Function& after) {
+  const auto count = [](const Function& function) {
+    return std::ranges::count(function.tokens_of(function.statements.front()), Role::Local, &Token::role);
+  };
+  return count(before) != count(after);
+}
+
 bool is_trace(const Function& function, const Statement& statement) {
   static const Pattern pattern(
       R"(^(?:(?:this\.|self\.|\$this->|[$@_]|\w+\.|get)?(?i:log|logger|logging|console|tracing|slog)(?:\(\))?(?:\.|::|->)\w+!?[\s(]|)"
@@ -139,21 +146,6 @@ std::vector<const Token*> essential_tokens(const Function& function, Range state
     if (!function.tokens[index].filler) tokens.push_back(&function.tokens[index]);
   }
   return tokens;
-}
-
-uint32_t weight_of(const Function& function, const Statement& statement) {
-  uint32_t weight = 0;
-  for (const Token& token : function.tokens_of(statement)) {
-    if (!token.filler)
-      weight +=
-          token.role == Role::Syntax || token.role == Role::Local || token.role == Role::Primitive ? 1 : 4;
-  }
-  return weight;
-}
-
-bool is_distinctive(const Function& function, const Statement& statement) {
-  constexpr uint32_t kDistinctiveWeight = 9;
-  return weight_of(function, statement) >= kDistinctiveWeight;
 }
 
 }  // namespace dejabug

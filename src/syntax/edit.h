@@ -31,16 +31,13 @@ std::vector<Edit> edits_between(const Function& before, const Function& after);
 using Renames = absl::flat_hash_map<uint32_t, uint32_t>;
 Renames old_names(const Function& before, const Function& after);
 
+// Whether the number of parameters differs.
+bool changes_parameters(const Function& before, const Function& after);
+
 // Whether a statement only logs, traces or asserts.
 bool is_trace(const Function& function, const Statement& statement);
 
 // The tokens of some statements, without fillers.
 std::vector<const Token*> essential_tokens(const Function& function, Range statements);
-
-// How much a statement says: 4 for each name or literal, 1 for each other token.
-uint32_t weight_of(const Function& function, const Statement& statement);
-
-// Whether a statement says enough that finding it elsewhere is unlikely to be chance.
-bool is_distinctive(const Function& function, const Statement& statement);
 
 }  // namespace dejabug

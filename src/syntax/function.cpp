@@ -78,6 +78,7 @@ void Function::seal() {
     uint64_t exact = statement.kind == Statement::End ? kEndSeed : 0;
     uint64_t key = exact;
     uint64_t shape = exact;
+    statement.weight = 0;
     for (uint32_t i = statement.tokens.begin; i < statement.tokens.end; ++i) {
       Token& token = tokens[i];
       if (token.role == Role::String) token.hash = hash_string(spelling(token), locals);
@@ -85,6 +86,7 @@ void Function::seal() {
       exact = mix(exact, token.hash + static_cast<uint64_t>(token.role == Role::Local));
       key = mix(key, token.key());
       shape = mix(shape, token.shape());
+      statement.weight += token.weight();
     }
     statement.exact = fold(mix(exact, 0));
     statement.key = fold(mix(key, 0));

@@ -26,6 +26,10 @@ struct Token {
   uint32_t key() const { return role == Role::Local ? 1 : hash; }
   // The same for all names and literals.
   uint32_t shape() const { return role == Role::Syntax ? hash : 1; }
+  // How much it says about which code this is.
+  uint32_t weight() const {
+    return role == Role::Syntax || role == Role::Local || role == Role::Primitive ? 1 : 4;
+  }
 };
 
 // A line of the function as a pretty-printer would lay it out: a simple statement, a header such as
@@ -44,6 +48,10 @@ struct Statement {
   uint32_t exact;
   uint32_t key;
   uint32_t shape;
+  uint32_t weight;
+
+  // Whether it says enough that finding it elsewhere is unlikely to be chance.
+  bool is_distinctive() const { return weight >= 9; }
 };
 
 // A node of the compact tree, which has no punctuation or comments. Nodes are in preorder.

@@ -47,7 +47,7 @@ SourceFile SourceFile::from_bytes(const Language& language, std::string bytes) {
 SourceFile SourceFile::from_path(const std::string& path) {
   const Language* language = language_of_path(path);
   if (language == nullptr) throw Error("{} is not in a language that dejabug reads", path);
-  SourceFile file = from_bytes(*language, read_file(path));
+  SourceFile file = from_bytes(*language, read_file(path, limits::kFileBytes + 1));
   if (!file.unusable.empty()) throw Error("cannot use {}: {}", path, file.unusable);
   return file;
 }

@@ -1,0 +1,79 @@
+#include "review/similar.h"
+
+#include "cli/command.h"
+#include "report/review_json.h"
+#include "report/review_text.h"
+#include "report/wording.h"
+
+namespace dejabug {
+namespace {
+
+struct SimilarOptions {
+  std::string function;
+  std::vector<std::string> paths;
+  std::string kernel = "ptk";
+  std::string format = "text";
+  size_t limit = 10;
+  bool history = false;
+};
+
+std::vector<Relative> find_relatives(const SimilarOptions& options, const LocatedFunction& query) {
+  if (options.history) {
+    Project project;
+    return similar_in_history(query, project, kernel_named(options.kernel));
+  }
+  const Surroundings surroundings(options.paths.empty() ? std::vector{query.path} : options.paths);
+  std::vector<std::string> paths = options.paths;
+  if (paths.empty())
+    paths.push_back(surroundings.repository ? surroundings.repository->work_tree().string() : ".");
+  // For most queries this is the size that `clones` uses, so the two share the index.
+  const auto usual = static_cast<size_t>(surroundings.settings.min_tokens);
+  const Corpus corpus = read_corpus(paths, surroundings,
+                                    {.min_tokens = query.function->tokens.size() >= 2 * usual ? usual : 0});
+  notice_skipped(corpus.skipped);
+  return similar_in_tree(query, corpus, kernel_named(options.kernel));
+}
+
+ExitStatus run(const SimilarOptions& options) {
+  std::vector<Relative> relatives = find_relatives(options, locate_function(options.function));
+  relatives.resize(std::min(relatives.size(), options.limit));
+  Terminal out;
+  Json list = Json::array();
+  out.line(relatives.empty() ? "No other function resembles it." : "score  type   similarity",
+           Terminal::Bold);
+  for (const auto& [place, score, likeness, commit] : relatives) {
+    const PlacedFunction& function = place.function;
+    out.say(fmt::format("{:<7.2f}{:<7}{:<6.2f}{}:{}  ", score, name_of(likeness.type), likeness.similarity,
+                        place.path, function.start_line));
+    out.say(function->name, Terminal::Cyan).line(commit ? "  " + describe(*commit) : "", Terminal::Dim);
+    Json& json =
+        list.emplace_back(lines_json(place.path, function->name, function.start_line, function.end_line()));
+    json.update({{"score", rounded(score)},
+                 {"type", name_of(likeness.type)},
+                 {"similarity", rounded(likeness.similarity)}});
+    if (commit) json["commit"] = commit->id;
+  }
+  write_output(options.format == "json" ? to_text({{"functions", list}}, 2) + "\n" : out.text());
+  return kRan;
+}
+
+}  // namespace
+
+void add_similar(Command& parent) {
+  auto options = std::make_shared<SimilarOptions>();
+  parent
+      .add("similar", "List the functions nearest to one, in the tree or in the past",
+           "  dejabug similar src/Basket.java:40\n"
+           "  dejabug similar src/Basket.java:total --history")
+      .text("function", options->function, "FILE:LINE or FILE:NAME")
+      .required()
+      .texts("path", options->paths,
+             "Where to search; by default the function's repository, or else the current folder")
+      .flag("--history", options->history, "Search every version that HEAD's history holds, outside tests")
+      .choice("--kernel", options->kernel, {"stk", "sstk", "ptk"}, "The tree kernel that ranks them")
+      .count("--limit", options->limit, 1, "How many to list, up to 100")
+      .choice("--format", options->format, {"text", "json"}, "Form of the output")
+      .runs(options, run);
+}
+
+}  // namespace dejabug

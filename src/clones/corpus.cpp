@@ -1,0 +1,168 @@
+#include "clones/corpus.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "git/project_files.h"
+#include "history/index_file.h"
+
+namespace dejabug {
+namespace {
+
+// What one file gives; a record of the index.
+struct FilePrints {
+  std::vector<Fingerprint> functions;
+  std::vector<std::string> problems;
+  bool foreign = false;
+  bool unusable = false;
+
+  std::string serialize(uint64_t stamp) const {
+    ByteWriter writer;
+    writer.put(stamp);
+    writer.put(
+        std::array<uint64_t, 4>{functions.size(), problems.size(), foreign ? 1U : 0U, unusable ? 1U : 0U});
+    for (const Fingerprint& print : functions) print.write(writer);
+    for (const std::string& problem : problems) writer.put_array(problem);
+    return writer.bytes();
+  }
+
+  static std::optional<FilePrints> parse(std::string_view bytes, uint64_t stamp) {
+    ByteReader reader(bytes);
+    if (reader.get<uint64_t>() != stamp) return std::nullopt;
+    const auto [functions, problems, foreign, unusable] = reader.get<std::array<uint64_t, 4>>();
+    FilePrints prints{.foreign = foreign != 0, .unusable = unusable != 0};
+    while (prints.functions.size() < functions) prints.functions.push_back(Fingerprint::read(reader));
+    while (prints.problems.size() < problems) prints.problems.push_back(reader.get_array<std::string>());
+    return prints;
+  }
+};
+
+// Counts words and marks, of which no token has less than one.
+bool may_have_tokens(std::string_view text, size_t wanted) {
+  size_t count = 0;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size() && count < wanted; ++i) {
+    const bool was_in_word = std::exchange(in_word, is_word_byte(text[i]));
+    count += static_cast<size_t>(in_word ? !was_in_word : text[i] > ' ');
+  }
+  return count >= wanted;
+}
+
+FilePrints fingerprint_file(const ListedFile& listed, std::string bytes, const CorpusOptions& options) {
+  const SourceFile file = SourceFile::from_bytes(*language_of_path(listed.path), std::move(bytes));
+  if (!file.unusable.empty()) return {.problems = {file.unusable}, .unusable = true};
+  if (file.generated && listed.origin != ListedFile::Own && !options.with_foreign) return {.foreign = true};
+  FilePrints prints;
+  for (const Member& member : file.outline.members) {
+    if (!may_have_tokens(std::string_view(file.text).substr(member.bytes.begin, member.bytes.size()),
+                         options.min_tokens))
+      continue;
+    Extraction extraction;
+    extraction.append(extract_member(*file.language, file.text, file.outline, member), member);
+    for (const PlacedFunction& function : extraction.functions) {
+      if (function->tokens.size() >= options.min_tokens)
+        prints.functions.push_back(Fingerprint::of(function));
+    }
+    for (const Problem& problem : extraction.problems) prints.problems.push_back(problem.describe());
+  }
+  return prints;
+}
+
+FilePrints read_prints(const ListedFile& listed, const CorpusOptions& options, Records* records) {
+  if (listed.origin == ListedFile::Foreign && !options.with_foreign) return {.foreign = true};
+  std::string bytes;
+  try {
+    bytes = read_file(listed.path, limits::kFileBytes + 1);
+  } catch (const Error& error) {
+    return {.problems = {error.what()}, .unusable = true};
+  }
+  if (records == nullptr) return fingerprint_file(listed, std::move(bytes), options);
+
+  const uint64_t variant = mix(mix(options.min_tokens, options.with_foreign ? 1 : 0), listed.origin);
+  const uint64_t key =
+      hash_bytes(std::filesystem::absolute(listed.path).lexically_normal().string(), variant);
+  const uint64_t stamp = hash_bytes(bytes, hash_bytes(kIndexFormat));
+  std::optional<FilePrints> prints;
+  records->visit(RecordKind::Fingerprints, key,
+                 [&](std::string_view stored) { prints = FilePrints::parse(stored, stamp); });
+  if (!prints) {
+    prints = fingerprint_file(listed, std::move(bytes), options);
+    records->put(RecordKind::Fingerprints, key, prints->serialize(stamp));
+  }
+  return std::move(*prints);
+}
+
+}  // namespace
+
+Surroundings::Surroundings(const std::vector<std::string>& paths) {
+  const std::filesystem::path first = std::filesystem::absolute(paths.front());
+  repository = Repository::around(std::filesystem::is_directory(first) ? first : first.parent_path());
+  if (!repository) return;
+  settings = read_settings(*repository);
+  here_ = std::filesystem::canonical(std::filesystem::current_path());
+}
+
+std::string Surroundings::path_in_repository(const std::string& path) const {
+  return repository ? (here_ / path).lexically_normal().lexically_relative(repository->work_tree()).string()
+                    : path;
+}
+
+Corpus read_corpus(const std::vector<std::string>& paths, const Surroundings& surroundings,
+                   const CorpusOptions& options) {
+  FileList list = list_source_files(paths);
+  if (!surroundings.settings.exclude.empty()) {
+    std::erase_if(list.files, [&](const ListedFile& file) {
+      return surroundings.settings.excludes(surroundings.path_in_repository(file.path));
+    });
+  }
+  std::vector<FilePrints> prints(list.files.size());
+  const auto read_all = [&](Records* records) {
+    tbb::parallel_for(size_t{0}, prints.size(),
+                      [&](size_t i) { prints[i] = read_prints(list.files[i], options, records); });
+  };
+  if (surroundings.repository && options.use_index) {
+    with_repair(*surroundings.repository, [&] {
+      const IndexFile index(*surroundings.repository);
+      read_all(index.records.get());
+      index.records->commit();
+    });
+  } else {
+    read_all(nullptr);
+  }
+
+  Corpus corpus{.files = std::move(list.files), .skipped = std::move(list.skipped)};
+  for (uint32_t file = 0; file < prints.size(); ++file) {
+    corpus.foreign_files += static_cast<size_t>(prints[file].foreign);
+    for (Fingerprint& print : prints[file].functions) corpus.functions.push_back({file, std::move(print)});
+    for (std::string& problem : prints[file].problems)
+      corpus.skipped.push_back({corpus.files[file].path, std::move(problem)});
+  }
+  if (std::ranges::all_of(prints, &FilePrints::unusable)) {
+    if (corpus.skipped.empty()) throw Error("there is no source file in {}", paths.front());
+    throw Error("no source file could be read: {}: {}", corpus.skipped.front().path,
+                corpus.skipped.front().reason);
+  }
+  return corpus;
+}
+
+PlacedFunction load_function(const Corpus& corpus, uint32_t function) {
+  const auto& [file, print] = corpus.functions[function];
+  const SourceFile source = SourceFile::from_path(corpus.files[file].path);
+  const std::vector<Member>& members = source.outline.members;
+  for (auto member = std::ranges::upper_bound(members, print.facts.start_line, {}, &Member::line);
+       member != members.begin();) {
+    Extraction extraction;
+    --member;
+    extraction.append(extract_member(*source.language, source.text, source.outline, *member), *member);
+    for (const PlacedFunction& placed : extraction.functions) {
+      if (placed->content == print.facts.text && placed.start_line == print.facts.start_line) return placed;
+    }
+  }
+  throw Error("{} changed while it was being read", corpus.files[file].path);
+}
+
+}  // namespace dejabug

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clones/corpus.h"
+#include "clones/locate.h"
+#include "clones/measure.h"
+#include "review/check.h"
+
+namespace dejabug {
+
+struct Relative {
+  LocatedFunction place;
+  double score = 0;
+  Likeness likeness;
+  std::optional<CommitInfo> commit;  // That wrote it, for a version from the past.
+};
+
+// Each takes the 100 textually closest functions, other than the query, and ranks them by the kernel.
+std::vector<Relative> similar_in_tree(const LocatedFunction& query, const Corpus& corpus, KernelKind kernel);
+std::vector<Relative> similar_in_history(const LocatedFunction& query, Project& project, KernelKind kernel);
+
+// Whether the corpus's function is the query itself.
+bool is_query(const LocatedFunction& query, const Corpus& corpus, uint32_t function);
+
+}  // namespace dejabug
