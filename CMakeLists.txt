@@ -43,17 +43,20 @@ target_compile_definitions(engine PUBLIC DEJABUG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(engine PUBLIC tree_sitter PkgConfig::plumbing absl::flat_hash_map absl::flat_hash_set
   absl::strings absl::time nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${csv_library})
 
+# Parsing spends a quarter of its time in the C library's allocator. Sanitizers bring their own.
+add_library(allocator INTERFACE)
+if(NOT DEJABUG_SANITIZE)
+  target_link_libraries(allocator INTERFACE -Wl,--no-as-needed ${mimalloc_library} -Wl,--as-needed)
+endif()
+
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(dejabug ${cli_sources})
-target_link_libraries(dejabug PRIVATE engine CLI11::CLI11)
-if(NOT DEJABUG_SANITIZE)
-  # Parsing spends a quarter of its time in the C library's allocator.
-  target_link_libraries(dejabug PRIVATE -Wl,--no-as-needed ${mimalloc_library} -Wl,--as-needed)
-endif()
+target_link_libraries(dejabug PRIVATE engine allocator CLI11::CLI11)
 install(TARGETS dejabug)
 
 if(DEJABUG_DEVELOP)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(tools)
 endif()

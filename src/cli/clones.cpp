@@ -27,15 +27,15 @@ ExitStatus run(const ClonesOptions& options) {
       read_corpus(options.paths, surroundings,
                   {options.min_tokens > 0 ? options.min_tokens : min_tokens, options.all, !options.no_index});
   const CloneSearch search(corpus,
-                           options.min_similarity > 0 ? options.min_similarity : settings.min_similarity);
-  const Noises noises = options.all ? Noises::Show : Noises::Hide;
+                           options.min_similarity > 0 ? options.min_similarity : settings.min_similarity,
+                           options.all ? Noises::Show : Noises::Hide);
   if (options.format == "bigcloneeval") {
     search.for_each_pair(
-        noises, [&](const Fragment& a, const Fragment& b) { write_output(to_bigcloneeval(corpus, a, b)); });
+        [&](const Fragment& a, const Fragment& b) { write_output(to_bigcloneeval(corpus, a, b)); });
     notice_skipped(corpus.skipped);
     return kRan;
   }
-  const Clones clones = search.groups(noises);
+  const Clones clones = search.groups();
   if (options.format == "json") {
     write_output(to_text(to_json(corpus, clones), 2) + "\n");
   } else {

@@ -17,10 +17,16 @@ Fragment Fragment::whole(const Corpus& corpus, uint32_t function) {
   return {function, print.facts.start_line, print.facts.end_line, static_cast<uint32_t>(print.tokens.size())};
 }
 
-CloneSearch::CloneSearch(const Corpus& corpus, double min_similarity) : corpus_(corpus) {
+CloneSearch::CloneSearch(const Corpus& corpus, double min_similarity, Noises noises)
+    : corpus_(corpus), noises_(noises) {
   absl::flat_hash_map<uint64_t, uint32_t> numbers;
   for (uint32_t function = 0; function < corpus.functions.size(); ++function) {
     const Fingerprint& print = corpus.functions[function].print;
+    // Tables are long and all alike, so comparing them would take longer than everything else.
+    if (print.facts.noise == Noise::Table && noises == Noises::Hide) {
+      ++tables_;
+      continue;
+    }
     const auto [entry, is_new] = numbers.try_emplace(print.facts.shape, alike_.size());
     if (is_new) {
       alike_.emplace_back();
@@ -131,7 +137,7 @@ std::vector<CloneGroup> CloneSearch::block_groups() const {
   return groups;
 }
 
-Clones CloneSearch::groups(Noises noises) const {
+Clones CloneSearch::groups() const {
   std::vector<CloneGroup> groups;
   std::vector<CloneGroup> blocks;
   const auto group_functions = [&] {
@@ -139,18 +145,19 @@ Clones CloneSearch::groups(Noises noises) const {
   };
   tbb::parallel_invoke(group_functions, [&] { blocks = block_groups(); });
   std::ranges::move(blocks, std::back_inserter(groups));
-  return rank_groups(corpus_, std::move(groups), noises);
+  Clones clones = rank_groups(corpus_, std::move(groups), noises_);
+  clones.hidden_tables = tables_;
+  return clones;
 }
 
-void CloneSearch::for_each_pair(Noises noises,
-                                const std::function<void(const Fragment&, const Fragment&)>& visit) const {
+void CloneSearch::for_each_pair(const std::function<void(const Fragment&, const Fragment&)>& visit) const {
   const auto visit_within = [&](const std::vector<Fragment>& members) {
     for (size_t i = 0; i < members.size(); ++i) {
       for (size_t j = i + 1; j < members.size(); ++j) visit(members[i], members[j]);
     }
   };
-  if (noises == Noises::Hide) {
-    for (const CloneGroup& group : groups(noises).groups) visit_within(group.members);
+  if (noises_ == Noises::Hide) {
+    for (const CloneGroup& group : groups().groups) visit_within(group.members);
     return;
   }
   for (uint32_t shape = 0; shape < shapes_.size(); ++shape) visit_within(group_of({shape}).members);

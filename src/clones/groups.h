@@ -34,6 +34,7 @@ struct CloneGroup {
 struct Clones {
   std::vector<CloneGroup> groups;  // Greatest gain first; noise last.
   size_t hidden_groups = 0;
+  size_t hidden_tables = 0;  // Functions that were not compared.
 };
 
 enum class Noises : uint8_t { Hide, Show };
@@ -41,12 +42,12 @@ enum class Noises : uint8_t { Hide, Show };
 // The corpus must outlive it.
 class CloneSearch {
  public:
-  CloneSearch(const Corpus& corpus, double min_similarity);
+  CloneSearch(const Corpus& corpus, double min_similarity, Noises noises);
 
-  Clones groups(Noises noises) const;
+  Clones groups() const;
 
   // With noise shown, every pair that reaches the threshold, even where no group holds both.
-  void for_each_pair(Noises noises, const std::function<void(const Fragment&, const Fragment&)>& visit) const;
+  void for_each_pair(const std::function<void(const Fragment&, const Fragment&)>& visit) const;
 
  private:
   const Edge* edge_between(uint32_t a, uint32_t b) const;
@@ -56,6 +57,8 @@ class CloneSearch {
   std::vector<CloneGroup> block_groups() const;
 
   const Corpus& corpus_;
+  Noises noises_;
+  size_t tables_ = 0;
   std::vector<std::vector<uint32_t>> alike_;  // The functions of each distinct shape.
   std::vector<const Fingerprint*> shapes_;    // The first of each.
   std::vector<Edge> edges_;                   // Between shapes.

@@ -45,15 +45,20 @@ std::string reverted_id(const std::string& message) {
 
 std::pair<uint32_t, uint32_t> edit_hashes(const FunctionChange& change) {
   // Sums, so that the order in which a diff met the statements does not count.
-  uint32_t removed = 0;
-  uint32_t added = 0;
-  for (const Edit& edit : change.edits) {
-    if (!edit.matters()) continue;
-    for (uint32_t i = edit.removed.begin; i < edit.removed.end; ++i)
-      removed += change.before->statements[i].exact;
-    for (uint32_t i = edit.added.begin; i < edit.added.end; ++i) added += change.after->statements[i].exact;
-  }
-  return {removed, added};
+  const auto sums = [&](uint32_t Statement::* hash) {
+    uint32_t removed = 0;
+    uint32_t added = 0;
+    for (const Edit& edit : change.edits) {
+      if (!edit.matters()) continue;
+      for (uint32_t i = edit.removed.begin; i < edit.removed.end; ++i)
+        removed += change.before->statements[i].*hash;
+      for (uint32_t i = edit.added.begin; i < edit.added.end; ++i) added += change.after->statements[i].*hash;
+    }
+    return std::pair(removed, added);
+  };
+  // The names of locals count only where nothing else changed.
+  const auto by_key = sums(&Statement::key);
+  return by_key.first != by_key.second ? by_key : sums(&Statement::exact);
 }
 
 template <class Self, class Visit>

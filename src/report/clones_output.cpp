@@ -90,9 +90,9 @@ void show_clones(Terminal& out, const Corpus& corpus, const Clones& clones, size
                       counted(corpus.files.size() - corpus.foreign_files, "file")));
   out.line(shown < clones.groups.size() ? fmt::format("; these are the first {} (--limit shows more).", shown)
                                         : ".");
-  if (clones.hidden_groups + corpus.foreign_files == 0) return;
-  out.line(fmt::format("Hidden: {} of accessors, overloads, tables and the like, and {}; --all shows them.",
-                       counted(clones.hidden_groups, "group"),
+  if (clones.hidden_groups + clones.hidden_tables + corpus.foreign_files == 0) return;
+  out.line(fmt::format("Hidden: {} of accessors, overloads or look-alikes, {}, {}; --all shows them.",
+                       counted(clones.hidden_groups, "group"), counted(clones.hidden_tables, "table"),
                        counted(corpus.foreign_files, "generated or vendored file")));
 }
 
@@ -110,7 +110,10 @@ Json to_json(const Corpus& corpus, const Clones& clones) {
   }
   return {{"groups", std::move(groups)},
           {"skipped", to_json(corpus.skipped)},
-          {"hidden", {{"groups", clones.hidden_groups}, {"files", corpus.foreign_files}}}};
+          {"hidden",
+           {{"groups", clones.hidden_groups},
+            {"tables", clones.hidden_tables},
+            {"files", corpus.foreign_files}}}};
 }
 
 std::string to_bigcloneeval(const Corpus& corpus, const Fragment& a, const Fragment& b) {

@@ -10,6 +10,7 @@ constexpr int kMaxMisses = 3;
 constexpr int kMaxGap = 16;
 constexpr double kGapDiscount = 0.75;
 constexpr double kLeastShare = 0.5;
+constexpr double kCloseShare = 0.6;
 constexpr uint32_t kFindableWeight = 5;
 constexpr size_t kMaxPlaces = 200;
 
@@ -57,7 +58,13 @@ bool Aligner::is_comparable(int64_t index, int64_t at) const {
   return lighter > 0 && 3 * lighter >= heavier;
 }
 
+// Clones correspond at their start, however their signatures differ.
+bool Aligner::opens_clone(uint32_t at) const {
+  return tolerance_ == Tolerance::Tokens && at == 1 && range_ == Range{1, 1};
+}
+
 bool Aligner::may_fit(uint32_t at) const {
+  if (opens_clone(at)) return true;
   if (range_.empty())
     return at > 0 && (same_shape(int64_t{range_.begin} - 1, at - 1) || same_shape(range_.begin, at));
   for (uint32_t i = 0; i < range_.size(); ++i) {
@@ -137,7 +144,10 @@ std::optional<Site> Aligner::site_at(uint32_t at) const {
     if (source_.statements[range_.begin + i].key == target_.statements[at + i].key) continue;
     Site unbound;
     const Agreement agreement = compare(range_.begin + i, at + i, unbound);
-    if (agreement.misses_core || agreement.share < kLeastShare) return std::nullopt;
+    // Where an edit replaces statements wholesale, all their tokens are its core.
+    const bool excused =
+        tolerance_ == Tolerance::Tokens && range_.size() > 1 && agreement.share >= kCloseShare;
+    if ((agreement.misses_core && !excused) || agreement.share < kLeastShare) return std::nullopt;
   }
   Site site{.statements = {at, at + range_.size()}};
   extend(site, range_.end, site.statements.end, 1);
@@ -168,7 +178,7 @@ std::vector<Site> Aligner::sites() const {
   for (uint32_t at = 0; at + range_.size() <= target_.statements.size() && found.size() < kMaxPlaces; ++at) {
     if (!may_fit(at)) continue;
     const auto theirs = nearby(target_, {at, at + range_.size()});
-    if (range_.empty() &&
+    if (range_.empty() && !opens_clone(at) &&
         std::ranges::find_first_of(theirs, nearby(source_, range_), is_equal) == theirs.end())
       continue;
     if (std::optional<Site> site = site_at(at)) found.push_back(std::move(*site));

@@ -56,6 +56,7 @@ class Aligner {
 
   bool same_shape(int64_t index, int64_t at) const;
   bool is_comparable(int64_t index, int64_t at) const;
+  bool opens_clone(uint32_t at) const;
   bool may_fit(uint32_t at) const;
   Agreement compare(uint32_t index, uint32_t at, Site& site) const;
   int gap_before(int64_t index, int64_t at, int direction) const;

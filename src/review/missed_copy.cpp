@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "clones/lcs.h"
@@ -16,9 +17,8 @@ namespace {
 constexpr uint32_t kMinAgreement = 6;
 constexpr uint32_t kCloseAgreement = 13;
 constexpr size_t kMaxCandidates = 24;
-constexpr double kMinSimilarity = 0.62;
-constexpr double kCloseCopy = 0.8;
-constexpr double kMinEvidence = 18;
+constexpr double kMinSimilarity = 0.6;
+constexpr double kMinConfidence = 0.82;
 // Code that stands in more places is an idiom, which is not edited everywhere at once.
 constexpr size_t kMaxCopies = 20;
 
@@ -36,14 +36,22 @@ double token_similarity(const Function& a, const Function& b) {
          static_cast<double>(ours.size() + theirs.size());
 }
 
-// The more functions a change edits, the more of its edits serve a feature that a copy has no part in.
-double min_similarity_in(const Changeset& changeset) {
-  const auto functions = std::ranges::count_if(changeset.functions, [](const FunctionChange& change) {
-    return !change.in_tests && change.writes_code() && (!change.before || change.changes_behaviour());
-  });
-  return std::min(kMinSimilarity + (0.1 * std::log2(std::max<double>(static_cast<double>(functions), 1))),
-                  0.97);
-}
+// What speaks for a copy needing the edit.
+struct Case {
+  double similarity = 1;
+  double evidence = HUGE_VAL;
+  double tokens = 0;  // Of the edited function.
+  bool same_file = true;
+  double breadth = 0;
+
+  // Small functions, and short runs of equal code, are alike by chance.
+  double confidence() const {
+    const bool is_exact = similarity >= 0.95 && evidence >= 32;
+    return similarity + (0.1 * std::log2(std::clamp(evidence, 4.0, 64.0) / 32)) +
+           (0.1 * std::log2(std::min(tokens, 100.0) / 64)) + (same_file ? 0.1 : 0) -
+           (is_exact ? breadth / 2 : breadth);
+  }
+};
 
 bool overlap(const PlacedFunction& a, const PlacedFunction& b) {
   return a.offset < b.offset + b->text.size() && b.offset < a.offset + a->text.size();
@@ -58,11 +66,23 @@ CopyFinder::CopyFinder(const Knowledge& knowledge, VersionReader& versions, Sour
       versions_(versions),
       changeset_(changeset),
       base_(std::move(base)),
-      portability_(sources, changeset),
-      min_similarity_(min_similarity_in(changeset)) {}
+      portability_(sources, changeset) {
+  for (const FunctionChange& change : changeset.functions) {
+    if (change.in_tests || !change.writes_code() || (change.before && !change.changes_behaviour())) continue;
+    ++functions_;
+    ++same_edits_[edit_hashes(change)];
+  }
+}
 
-std::vector<uint32_t> CopyFinder::candidates(const FunctionChange& change,
-                                             const std::vector<Edit>& edits) const {
+// The more else a change does, the likelier an edit serves a feature or a clean-up that a copy has no part
+// in.
+double CopyFinder::breadth_around(const FunctionChange& change) const {
+  const double same = same_edits_.at(edit_hashes(change));
+  return (0.2 * std::log2(functions_ - same + 1)) + (0.05 * std::log2(same));
+}
+
+std::vector<uint32_t> CopyFinder::candidates(const FunctionChange& change, const std::vector<Edit>& edits,
+                                             double least_similarity) const {
   const Sketch sketch = Sketch::of(*change.before);
   const auto may_hold = [&](const Sketch& other, const Edit& edit) {
     const std::span<const Statement> statements = change.before->statements;
@@ -74,7 +94,7 @@ std::vector<uint32_t> CopyFinder::candidates(const FunctionChange& change,
            other.may_hold(statements[std::min<size_t>(edit.removed.begin, statements.size() - 1)]);
   };
   const auto least_agreement =
-      static_cast<uint32_t>(kMinAgreement + (20 * (min_similarity_ - kMinSimilarity)));
+      static_cast<uint32_t>(kMinAgreement + (20 * (least_similarity - kMinSimilarity)));
   std::vector<std::tuple<uint32_t, uint64_t, uint32_t>> ranked;
   for (const uint32_t number : knowledge_.live_versions()) {
     const Version& version = history_.versions()[number];
@@ -117,7 +137,10 @@ std::vector<Place> CopyFinder::places_of(uint32_t version) const {
 
 std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
   if (change.in_tests || change.parent != 0 || !change.changes_behaviour()) return std::nullopt;
-  const std::vector<Edit> edits = portability_.edits(change);
+  const Case best_case{.tokens = static_cast<double>(change.before->tokens.size()),
+                       .breadth = breadth_around(change)};
+  const std::vector<Edit> edits =
+      best_case.confidence() >= kMinConfidence ? portability_.edits(change) : std::vector<Edit>();
   if (edits.empty()) return std::nullopt;
   const EditedFunction source = {*change.before, *change.after, edits};
   Finding finding{.kind = Finding::MissedCopy,
@@ -126,21 +149,23 @@ std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
   const auto past_of = [&](uint32_t version, std::string_view path) {
     return lineage(knowledge_.base(), version, history_.find_string(path));
   };
-  const double needed_similarity =
-      min_similarity_ + (is_restructuring(change, edits) ? kCloseCopy - kMinSimilarity : 0);
-  for (const uint32_t version :
-       needed_similarity <= 1 ? candidates(change, edits) : std::vector<uint32_t>()) {
+  const double least_similarity =
+      std::clamp(1 + kMinConfidence - best_case.confidence() + (best_case.breadth / 2), kMinSimilarity, 0.95);
+  for (const uint32_t version : candidates(change, edits, least_similarity)) {
     const FunctionPointer code = versions_.code(knowledge_.base(), version);
-    if (!code) continue;
-    const double similarity = token_similarity(*change.before, *code);
-    if (similarity < needed_similarity) continue;
+    Case for_copy = best_case;
+    for_copy.similarity = code ? token_similarity(*change.before, *code) : 0;
+    if (for_copy.similarity < least_similarity) continue;
     const Match match = match_edits(source, *code, Tolerance::Tokens);
-    if (!match.on_old_side() || match.new_share > 0 ||
-        (match.evidence < kMinEvidence && similarity < kCloseCopy))
-      continue;
+    for_copy.evidence = match.evidence;
+    if (!match.on_old_side() || match.new_share > 0 || for_copy.confidence() < kMinConfidence) continue;
     for (Place& place : places_of(version)) {
-      if (place.path == change.path && overlap(place.function, change.after)) continue;
-      if (place.path != change.path && portability_.needs_own_file(change, edits)) continue;
+      for_copy.same_file = place.path == change.path;
+      if (for_copy.confidence() < kMinConfidence ||
+          (for_copy.same_file ? overlap(place.function, change.after)
+                              : portability_.needs_own_file(change, edits))) {
+        continue;
+      }
       const Match here = match_edits(source, *place.function, Tolerance::Tokens);
       if (!here.on_old_side() ||
           kept_apart(knowledge_.base(),
@@ -151,7 +176,7 @@ std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
       if (finding.copies.empty()) finding.place.narrow_to(edits[here.sites.front().edit].added);
       place.narrow_to(shown_statements(here.sites.front(), *place.function));
       place.suggestion = carry_over(source, here, *place.function);
-      finding.confidence = std::max(finding.confidence, similarity * here.old_share);
+      finding.confidence = std::max(finding.confidence, std::min(for_copy.confidence() / 1.3, 1.0));
       finding.copies.push_back(std::move(place));
     }
   }

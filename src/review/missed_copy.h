@@ -21,7 +21,9 @@ class CopyFinder {
   std::optional<Finding> find(const FunctionChange& change) const;
 
  private:
-  std::vector<uint32_t> candidates(const FunctionChange& change, const std::vector<Edit>& edits) const;
+  std::vector<uint32_t> candidates(const FunctionChange& change, const std::vector<Edit>& edits,
+                                   double least_similarity) const;
+  double breadth_around(const FunctionChange& change) const;
   std::vector<Place> places_of(uint32_t version) const;
 
   const Knowledge& knowledge_;
@@ -30,7 +32,8 @@ class CopyFinder {
   const Changeset& changeset_;
   std::string base_;
   Portability portability_;
-  double min_similarity_;
+  double functions_ = 0;  // Whose behaviour the changeset adds or changes.
+  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, double> same_edits_;
 };
 
 }  // namespace dejabug

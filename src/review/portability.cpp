@@ -1,7 +1,6 @@
 #include "review/portability.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 
@@ -29,26 +28,6 @@ bool is_bare_name(const Function& function, const Tokens& tokens, size_t i) {
 }
 
 }  // namespace
-
-bool is_restructuring(const FunctionChange& change, const std::vector<Edit>& edits) {
-  std::set<uint32_t> removed_words;
-  std::set<uint32_t> added_words;
-  uint32_t removed = 0;
-  uint32_t added = 0;
-  const auto note = [](const Function& function, Range range, std::set<uint32_t>& words) {
-    for (const Token* token : essential_tokens(function, range)) {
-      if (token->role != Role::Syntax && token->role != Role::Local) words.insert(token->hash);
-    }
-    return range.size();
-  };
-  for (const Edit& edit : edits) {
-    removed += note(*change.before, edit.removed, removed_words);
-    added += note(*change.after, edit.added, added_words);
-  }
-  if (removed == 0 || added == 0) return false;
-  return (removed_words == added_words && !added_words.empty() && removed != added) ||
-         removed >= 2 * added + 1;
-}
 
 Portability::Portability(Sources& sources, const Changeset& changeset)
     : sources_(sources), changeset_(changeset) {

@@ -9,9 +9,6 @@
 
 namespace dejabug {
 
-// Whether the edits put the same operations in another order, or fold several statements into fewer.
-bool is_restructuring(const FunctionChange& change, const std::vector<Edit>& edits);
-
 // Tells the edits that a copy could need too from those that keep behaviour, or that belong to the rest of
 // their changeset. Thread-safe. The arguments must outlive it.
 class Portability {

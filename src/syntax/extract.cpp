@@ -27,8 +27,10 @@ std::string without_directives(std::string_view text, Branches branches) {
     if (starts_directive) {
       const std::string_view name = trim(trim(line).substr(1));
       if (name.starts_with("if")) in_later_branch.push_back(in_later_branch.back());
-      if (name.starts_with("el") && in_later_branch.size() > 1) in_later_branch.back() = true;
-      if (name.starts_with("endif") && in_later_branch.size() > 1) in_later_branch.pop_back();
+      if (name.starts_with("el")) in_later_branch.back() = true;
+      if (name.starts_with("endif")) in_later_branch.pop_back();
+      // A member may start inside a conditional.
+      if (in_later_branch.empty()) in_later_branch.push_back(false);
     }
     const bool is_directive = starts_directive || continued;
     if (is_directive || (branches == Branches::First && in_later_branch.back())) {

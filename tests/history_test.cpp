@@ -1,0 +1,202 @@
+#include <rapidcheck.h>
+
+#include "base/text.h"
+#include "history/ancestry.h"
+#include "history/fix_evidence.h"
+#include "sandbox.h"
+
+namespace dejabug {
+namespace {
+
+class Szz : public Repo {
+ protected:
+  // The inducing commits of HEAD.
+  Strings inducing() const { return run_json("dejabug szz --format jsonl HEAD")["inducing"]; }
+
+  Strings fixes() const {
+    Strings ids;
+    const std::string lines = run("dejabug szz --format jsonl");
+    for (const std::string_view line : split_lines(lines)) ids.push_back(parse_json(line)["fix"]);
+    return ids;
+  }
+
+  // Each commit changes what the product does.
+  std::string edit(const std::string& message) {
+    return commit("A.java", java("A", replaced(kBuggy, "+ size", fmt::format("+ {}", ++edits_))), message);
+  }
+
+ private:
+  int edits_ = 0;
+};
+
+TEST(Fixes, AreToldFromOtherCommitsByTheirWords) {
+  const CommitShape small{.edited_functions = 1, .added_statements = 2, .removed_statements = 1};
+  for (const char* message : {"Fix crash on empty input", "fix(parser): keep the last token",
+                              "NullPointerException in Reader.close", "IO-12 copy does not close its stream",
+                              "http: plug a memory leak"}) {
+    EXPECT_GE(fix_evidence(message, small), kFixEvidence) << message;
+  }
+  for (const char* message :
+       {"Fix typo", "Fix checkstyle warnings", "fix(docs): wrong link",
+        "feat: report errors that crash the child", "IO-13 Add support for paths", "Refactor the parser",
+        "IO-14 Paths", "fixup! Fix crash", "Revert \"Fix crash\""}) {
+    EXPECT_LT(fix_evidence(message, small), kFixEvidence) << message;
+  }
+}
+
+TEST_F(Szz, AFixMustChangeTheProduct) {
+  commit("A.java", java("A", kBuggy), "Start");
+  commit("A.java", java("A", replaced(kBuggy, "from", "start")), "Fix the bug");
+  commit("README.md", "Words", "Fix the crash");
+  commit("test/ATest.java", java("ATest", kBuggy), "Fix the crash");
+  const std::string real = edit("Fix the crash");
+  EXPECT_THAT(fixes(), ElementsAre(real));
+}
+
+TEST_F(Szz, AChangeLogOrASettingCanNameAFix) {
+  commit("CHANGELOG.md", "## Added\n\n## Fixed\n", "Start");
+  edit("Page");
+  write("CHANGELOG.md", "## Added\n\n## Fixed\n- Short pages\n");
+  const std::string logged = edit("Short pages");
+  const std::string marked = edit("[hotpatch] Pages");
+  const std::string denied = edit("Fix crash");
+  EXPECT_THAT(fixes(), ElementsAre(logged, denied));
+  write(".dejabug.toml",
+        fmt::format("[fixes]\npatterns = ['^\\[hotpatch\\]']\nnot_commits = ['{}']\n", denied.substr(0, 9)));
+  EXPECT_THAT(fixes(), ElementsAre(logged, marked));
+}
+
+TEST_F(Szz, BlamePassesThroughLayoutRenamesMovesAndIgnoredCommits) {
+  commit("A.java", java("A", replaced(kBuggy, "from + size", "size")), "Start");
+  const std::string culprit = commit("A.java", java("A", kBuggy), "Offset the end");
+  commit("A.java", java("A", replaced(kBuggy, "int to = ", "final int to =\n")), "Reformat");
+  commit("A.java", java("A", replaced(kBuggy, "from", "start")), "Rename");
+  run("git rm -q A.java");
+  commit("b/B.java", java("B", replaced(kBuggy, "page(", "slice(")), "Move");
+  const std::string ignored = commit("b/B.java", java("B", replaced(kBuggy, "int to", "var to")), "Use var");
+  commit("b/B.java", java("B", replaced(kFixed, "int to", "var to")), "Fix crash");
+  EXPECT_THAT(inducing(), ElementsAre(ignored));
+  write(".git-blame-ignore-revs", "# Mechanical\r\n" + ignored + "\r\n");
+  EXPECT_THAT(inducing(), ElementsAre(culprit));
+}
+
+TEST_F(Szz, BlameFollowsCodeIntoAnExtractedFunction) {
+  const std::string culprit = commit("A.java", java("A", kBuggy), "Start");
+  const std::string call = "metrics.count(\"pages\", number);";
+  const std::string split =
+      replaced(kBuggy, call, "note(number);") + "    void note(int number) {\n        " + call + "\n    }\n";
+  commit("A.java", java("A", split), "Extract a function");
+  commit("A.java", java("A", replaced(split, "\"pages\", number", "\"pages\", 1")), "Fix the count");
+  EXPECT_THAT(inducing(), ElementsAre(culprit));
+}
+
+TEST_F(Szz, AFixThatOnlyAddsBlamesTheStatementBeforeIt) {
+  commit("A.java", java("A", replaced(kBuggy, "number * size", "0")), "Start");
+  const std::string culprit = commit("A.java", java("A", kBuggy), "Skip pages");
+  commit("A.java",
+         java("A", replaced(kBuggy, "        int to", "        if (from < 0) return null;\n        int to")),
+         "Fix negative pages");
+  EXPECT_THAT(inducing(), ElementsAre(culprit));
+}
+
+TEST_F(Szz, AMergeIsNotBlamedForItsBranch) {
+  const std::string start = replaced(kBuggy, "from + size", "size");
+  commit("A.java", java("A", start), "Start");
+  run("git checkout -q -b topic");
+  const std::string culprit = commit("A.java", java("A", kBuggy), "Offset the end");
+  run("git checkout -q main");
+  commit("A.java", java("A", replaced(start, "ArrayList", "Vector")), "Use a vector");
+  run("git merge -q --no-edit topic");
+  commit("A.java", java("A", replaced(kFixed, "ArrayList", "Vector")), "Fix crash");
+  EXPECT_THAT(inducing(), ElementsAre(culprit));
+}
+
+TEST_F(Szz, ImportsSurviveARebuildAndBadOnesLoseNothing) {
+  edit("Start");
+  const std::string quiet = edit("Adjust");
+  run("git log -1 --oneline | dejabug index --fixes -; rm .git/dejabug/index.sqlite*");
+  EXPECT_THAT(fixes(), ElementsAre(quiet));
+  EXPECT_THAT(failure("printf 'HEAD^\\nnonsense\\n' > ../list; dejabug index --fixes ../list"),
+              HasSubstr("list:2: 'nonsense' is not a commit"));
+  EXPECT_THAT(fixes(), ElementsAre(quiet));
+}
+
+TEST_F(Szz, EveryFormOfIssueExportGivesTheSameFixes) {
+  edit("Start");
+  const std::string bug = edit("SHOP-1 Pages (#1)");
+  edit("SHOP-2 Fix the way pages look (#2)");
+  const Strings exports = {
+      "Issue key,Issue "
+      "Type,Resolution,Created\nSHOP-1,Bug,Fixed,2024-05-20T11:25:00\nSHOP-2,Improvement,Fixed,\n",
+      "\xef\xbb\xbfJira export\r\n\r\nSummary;Issue key;Issue "
+      "Type;Labels;Labels;Resolution;Created\r\n\"a;\r\nb\";SHOP-1;Bug;x;y;Done;20/May/24 11:25 PM\r\n"
+      ";;;;;;\r\nc;SHOP-2;Bug;;;Won't Fix;1/Jun/24 1:05 AM",
+      R"({"issues": [{"key": "SHOP-1", "fields": {"issuetype": {"name": "Bug"}, "resolution": {"name": "Fixed"}, "created": "2024-05-20T11:25:00.000+0000"}},
+                     {"key": "SHOP-2", "fields": {"issuetype": {"name": "Bug"}, "resolution": null}}]})",
+      R"([{"number": 1, "labels": [{"name": "C-bug"}], "state": "CLOSED", "stateReason": "COMPLETED", "createdAt": "2024-05-20T11:25:00Z"},
+          {"number": 2, "labels": [{"name": "bug"}], "state": "CLOSED", "stateReason": "NOT_PLANNED"}])"};
+  for (const std::string& text : exports) {
+    write("../issues", text);
+    run("rm -rf .git/dejabug; dejabug index --issues ../issues; rm .git/dejabug/index.sqlite*");
+    EXPECT_THAT(fixes(), ElementsAre(bug)) << text;
+    EXPECT_THAT(read(".git/dejabug/issues.csv"), HasSubstr("Bug,Fixed,2024-05-20T"));
+  }
+}
+
+TEST_F(Szz, AnAmbiguousExportNamesItsColumn) {
+  const auto problem = [&](std::string_view text) {
+    write("../issues", text);
+    return failure("dejabug index --issues ../issues");
+  };
+  EXPECT_THAT(problem("Key,Type,Resolution,Created\nA-1,Bug,Fixed,01/02/2024\n"),
+              HasSubstr("row 2: the column Created has '01/02/2024', which is ambiguous"));
+  EXPECT_THAT(problem("Key,Type,Type,Resolution\nA-1,Bug,Task,Fixed\n"),
+              HasSubstr("'Issue Type' stands twice"));
+  EXPECT_THAT(problem("Key,Type\nA-1,Bug\n"), HasSubstr("'Resolution' is missing"));
+  EXPECT_THAT(problem("Key,Type,Resolution\nA-1,Fehler,Behoben\n"), HasSubstr("no fixed bug"));
+}
+
+TEST_F(Szz, ACommitMadeAfterTheReportIsNotBlamed) {
+  const std::string first = edit("Start");
+  edit("SHOP-1 Pages");
+  for (const auto& [reported, expected] :
+       {std::pair("2024-04-01", Strings{first}), std::pair("2024-01-01", Strings{})}) {
+    run(fmt::format(
+        "printf 'Key,Type,Resolution,Created\\nSHOP-1,Bug,Fixed,{}\\n' | dejabug index --issues -",
+        reported));
+    EXPECT_EQ(inducing(), expected);
+  }
+}
+
+TEST(Ancestry, MovingEqualsWalkingFromScratch) {
+  EXPECT_TRUE(rc::check([] {
+    const auto below = [](uint32_t end) { return *rc::gen::resize(100, rc::gen::inRange(0U, end)); };
+    History history;
+    constexpr uint32_t kCommits = 30;
+    for (uint32_t commit = 0; commit < kCommits; ++commit) {
+      CommitInfo info{.id = fmt::format("{:040x}", commit + 1)};
+      for (uint32_t parents = commit == 0 ? 0 : below(3); parents > 0; --parents)
+        info.parents.push_back(history.id(below(commit)));
+      history.add(info, {}, {});
+    }
+    Ancestry ancestry(history);
+    std::vector<int> counted(kCommits);
+    for (int move = 0; move < 10; ++move) {
+      std::vector<uint32_t> tips(below(3));
+      std::vector<int> reached(kCommits);
+      for (uint32_t& tip : tips) reached[tip = below(kCommits)] = 1;
+      for (uint32_t commit = kCommits; commit-- > 0;) {
+        for (const uint32_t parent : history.parents(commit)) reached[parent] |= reached[commit];
+      }
+      const Ancestry::Difference difference = ancestry.move_to(tips);
+      for (const uint32_t commit : difference.entered) ++counted[commit];
+      for (const uint32_t commit : difference.left) --counted[commit];
+      RC_ASSERT(counted == reached);
+      for (uint32_t commit = 0; commit < kCommits; ++commit)
+        RC_ASSERT(ancestry.contains(commit) == (reached[commit] == 1));
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace dejabug
