@@ -30,7 +30,7 @@ unpack_npm_package(tree-sitter 0.25.1
 add_library(tree_sitter STATIC "${runtime}/vendor/tree-sitter/lib/src/lib.c")
 target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/vendor/tree-sitter/lib/include")
 target_include_directories(tree_sitter PRIVATE "${runtime}/vendor/tree-sitter/lib/src")
-target_compile_options(tree_sitter PRIVATE -w)
+target_compile_options(tree_sitter PRIVATE -w -fPIC -fno-semantic-interposition)
 
 # Further arguments name the grammars' folders, where they are not at the package's root.
 function(add_grammar package version sha256)

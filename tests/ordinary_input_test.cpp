@@ -6,7 +6,7 @@
 namespace dejabug {
 namespace {
 
-const std::string kCopy = java("Invoices", kBuggy);
+const std::string kInvoices = java("Invoices", kBuggy);
 const Strings kCaught = {"known-bug Invoices.java:4"};
 
 class Ordinary : public Repo {
@@ -18,7 +18,7 @@ class Ordinary : public Repo {
 };
 
 TEST_F(Ordinary, ChecksWhatIsStagedAndTouchesNothing) {
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   write("Invoices.java", java("Invoices", kFixed));
   const std::string index = read(".git/index");
   EXPECT_EQ(warnings(), kCaught);
@@ -40,14 +40,14 @@ TEST_F(Ordinary, AHookSeesTheTemporaryIndexAlsoInALinkedWorktree) {
 }
 
 TEST_F(Ordinary, RunsFromASubfolder) {
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   EXPECT_EQ(run_json("mkdir sub; cd sub; dejabug check --format json"), check());
   commit("Add");
   EXPECT_EQ(warnings_in(run_json("dejabug -C sub audit --format json")), kCaught);
 }
 
 TEST_F(Ordinary, AShallowCloneSaysSoBlamesNothingOnItsBoundaryAndNoticesDeepening) {
-  commit("Invoices.java", kCopy, "Page invoices");
+  commit("Invoices.java", kInvoices, "Page invoices");
   run("git clone -q --depth 2 file://$PWD ../cut");
   const Outcome cut = attempt("dejabug -C ../cut check HEAD --format json");
   EXPECT_THAT(cut.err, HasSubstr("git fetch --unshallow"));
@@ -61,7 +61,7 @@ TEST_F(Ordinary, AShallowCloneSaysSoBlamesNothingOnItsBoundaryAndNoticesDeepenin
 }
 
 TEST_F(Ordinary, APartialCloneFetchesNothingAndNoticesBlobsThatArrive) {
-  commit("Invoices.java", kCopy, "Page invoices");
+  commit("Invoices.java", kInvoices, "Page invoices");
   run("git config uploadpack.allowFilter true; git clone -q --filter=blob:none file://$PWD ../partial");
   const std::string packs = run("ls ../partial/.git/objects/pack");
   const Outcome outcome = attempt("dejabug -C ../partial check HEAD");
@@ -76,7 +76,7 @@ TEST_F(Ordinary, APartialCloneFetchesNothingAndNoticesBlobsThatArrive) {
 }
 
 TEST_F(Repo, WorksBeforeTheFirstCommitAndTheFirstFix) {
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   EXPECT_THAT(run("dejabug check"),
               HasSubstr("No warnings in 1 changed function, from 0 fixes in 0 commits."));
   run("dejabug index; dejabug audit; dejabug replay; dejabug szz");
@@ -85,7 +85,7 @@ TEST_F(Repo, WorksBeforeTheFirstCommitAndTheFirstFix) {
 }
 
 TEST_F(Ordinary, WorksDetachedBareWithSha256AndInASubmodule) {
-  commit("Invoices.java", kCopy, "Page invoices");
+  commit("Invoices.java", kInvoices, "Page invoices");
   run("git clone -q --bare . ../bare; git init -q -b main --object-format=sha256 ../wide; git fast-export "
       "main | git -C ../wide fast-import --quiet;"
       "git init -q ../outer; cd ../outer; git -c protocol.file.allow=always submodule -q add ../work inner; "
@@ -101,12 +101,12 @@ TEST_F(Ordinary, WorksDetachedBareWithSha256AndInASubmodule) {
 TEST_F(Ordinary, ACherryPickedFixCountsOnceAndARewrittenOneNotAtAll) {
   run("git checkout -q -b stable HEAD^; git commit -q --allow-empty -m Release; git cherry-pick main; git "
       "checkout -q main; git merge -q --no-edit stable");
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   EXPECT_EQ(warnings(), kCaught);
   run("git reset -q --hard " + fix() +
       "; git commit -q --amend -m 'Clamp pages'; git branch -qD stable; git reflog expire --expire=now "
       "--all; git gc -q --prune=now");
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   EXPECT_THAT(warnings(), IsEmpty());
 }
 
@@ -115,12 +115,12 @@ TEST_F(Ordinary, ACommitDuringAMergeIsJudgedOnlyOnWhatItAdds) {
   commit("Bills.java", java("Bills", kBuggy), "Page bills");
   run("git checkout -q main; git merge -q --no-ff --no-commit topic");
   EXPECT_THAT(check()["functions"], IsEmpty());
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   EXPECT_EQ(warnings(), kCaught);
 }
 
 TEST_F(Ordinary, GitSettingsChangeNothing) {
-  stage("Invoices.java", kCopy);
+  stage("Invoices.java", kInvoices);
   const std::string expected = run("dejabug check");
   write(".git/config",
         read(".git/config") +
@@ -146,7 +146,7 @@ TEST_F(Repo, ControlCharactersAndForeignBytesStayText) {
 }
 
 TEST_F(Ordinary, EveryWayToSaveAFileGivesTheSameFindingAndAPatchThatKeepsIt) {
-  const std::string source = replaced(kCopy, "class Invoices {", "class Invoices { // caf\xc3\xa9");
+  const std::string source = replaced(kInvoices, "class Invoices {", "class Invoices { // caf\xc3\xa9");
   write("../buggy", source);
   write("../fixed", replaced(source, kBuggy, kFixed));
   for (const std::string save : {"sed 's/$/\\r/'", "sed '1s/^/\\xef\\xbb\\xbf/'",
@@ -161,7 +161,7 @@ TEST_F(Ordinary, EveryWayToSaveAFileGivesTheSameFindingAndAPatchThatKeepsIt) {
 TEST_F(Ordinary, AnyPathGivesTheSameFindingAndPatch) {
   for (const std::string path :
        {"a b/\"c\".java", "-x.java", "new\nline.java", "\xe6\x97\xa5\xe6\x9c\xac.java", "LOUD.JAVA"}) {
-    stage(path, kCopy);
+    stage(path, kInvoices);
     EXPECT_THAT(warnings(), ElementsAre("known-bug " + path + ":4"));
     run("dejabug check --format patch | git apply");
     EXPECT_EQ(read(path), java("Invoices", kFixed));

@@ -116,10 +116,9 @@ void fit_commits(const std::vector<Example>& examples, const std::vector<double>
 void train(std::span<char*> folders) {
   if (folders.size() < kFolds)
     throw Error("usage: train-risk REPOSITORY... > models/risk.json, with at least {} repositories", kFolds);
-  const std::filesystem::path start = std::filesystem::current_path();
   std::vector<Example> examples;
   for (uint32_t repository = 0; repository < folders.size(); ++repository) {
-    std::filesystem::current_path(start / folders[repository]);
+    const WorkingFolder folder(folders[repository]);
     collect(repository, examples);
   }
   notice(fmt::format("{} changed functions, {} later fixed", examples.size(),

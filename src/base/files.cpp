@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "base/text.h"
 
 namespace dejabug {
 
@@ -24,13 +25,17 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
   throw Error("cannot write {}: {}", path.string(), std::strerror(cause));
 }
 
-FileLock::FileLock(const std::filesystem::path& path) {
+FileLock::FileLock(const std::filesystem::path& path, Patience patience) {
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
   descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   constexpr int kQuietTries = 200;
   for (int tries = 0; held() && flock(descriptor_, LOCK_EX | LOCK_NB) != 0; ++tries) {
     if (errno != EWOULDBLOCK) throw Error("cannot lock {}: {}", path.string(), std::strerror(errno));
+    if (tries == kQuietTries && patience == Patience::GiveUp) {
+      close(descriptor_);
+      throw Busy();
+    }
     if (tries == kQuietTries) notice("waiting for another run to finish updating the index");
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
@@ -38,6 +43,20 @@ FileLock::FileLock(const std::filesystem::path& path) {
 
 FileLock::~FileLock() {
   if (held()) close(descriptor_);
+}
+
+WorkingFolder::WorkingFolder(const std::filesystem::path& folder) {
+  if (chdir(folder.c_str()) != 0)
+    throw Error("cannot change to {}: {}", folder.string(), std::strerror(errno));
+}
+
+WorkingFolder::~WorkingFolder() {
+  std::error_code ignored;
+  std::filesystem::current_path(previous_, ignored);
+}
+
+std::string WorkingFolder::name() {
+  return printable(std::filesystem::current_path().filename().string());
 }
 
 }  // namespace dejabug

@@ -8,11 +8,16 @@ namespace dejabug {
 // Writes beside the file and renames, so that a crash or a full disk leaves the old content whole.
 void replace_file(const std::filesystem::path& path, std::string_view content);
 
+// Thrown in place of a long wait, where the caller asked not to have one.
+class Busy : public std::exception {};
+
+enum class Patience : unsigned char { Wait, GiveUp };
+
 // An exclusive lock that ends with this object or its process, however that ends.
 class FileLock {
  public:
   // Creates the file and its folder if need be. Says so if it has to wait.
-  explicit FileLock(const std::filesystem::path& path);
+  explicit FileLock(const std::filesystem::path& path, Patience patience = Patience::Wait);
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
@@ -22,6 +27,20 @@ class FileLock {
 
  private:
   int descriptor_;
+};
+
+// Makes a folder the working one while it lives. No other thread may depend on that meanwhile.
+class WorkingFolder {
+ public:
+  explicit WorkingFolder(const std::filesystem::path& folder);
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+  ~WorkingFolder();
+
+  static std::string name();
+
+ private:
+  std::filesystem::path previous_ = std::filesystem::current_path();
 };
 
 }  // namespace dejabug

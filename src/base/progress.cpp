@@ -24,10 +24,11 @@ void notice(std::string_view message) {
   write_error(fmt::format("dejabug: {}\n", printable(message)));
 }
 
-Progress::Progress(std::string activity, size_t total)
+Progress::Progress(std::string activity, size_t total, Audience audience)
     : activity_(std::move(activity)),
       total_(total),
       on_terminal_(isatty(STDERR_FILENO) != 0),
+      shown_(audience == OnlyOnTerminal),
       next_draw_(std::chrono::steady_clock::now() + 500ms) {}
 
 Progress::~Progress() {

@@ -13,7 +13,9 @@ void notice(std::string_view message);
 // Not thread-safe.
 class Progress {
  public:
-  Progress(std::string activity, size_t total);
+  enum Audience : unsigned char { Everywhere, OnlyOnTerminal };
+
+  Progress(std::string activity, size_t total, Audience audience = Everywhere);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -25,7 +27,7 @@ class Progress {
   size_t total_;
   size_t done_ = 0;
   bool on_terminal_;
-  bool shown_ = false;
+  bool shown_;
   std::chrono::steady_clock::time_point next_draw_;
 };
 

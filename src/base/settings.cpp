@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include <fmt/format.h>
 #include <fnmatch.h>
 #include <toml++/toml.h>
 
@@ -35,6 +36,9 @@ const std::vector<Key>& keys() {
       {"fixes.not_commits", &Settings::not_fix_commits},
       {"fixes.files", &Settings::fix_files},
       {"fixes.issues", &Settings::issue_files},
+      {"check.min_confidence", Number{&Settings::min_confidence, 0.5, 1}},
+      {"check.risk_threshold", Number{&Settings::risk_threshold, 0.01, 1}},
+      {"hook.fail_on", &Settings::hook_fail_on},
       {"clones.min_similarity", Number{&Settings::min_similarity, 0.5, 1}},
       {"clones.min_tokens", Number{&Settings::min_tokens, 10, 100'000}},
   };
@@ -86,8 +90,10 @@ void assign(Settings& settings, const std::string& name, const toml::node& value
   if (const auto* list = std::get_if<Strings Settings::*>(&key->target)) {
     settings.** list = strings_of(value, name);
   } else if (const auto* text = std::get_if<std::string Settings::*>(&key->target)) {
-    if (!value.is_string()) reject(value, name, "must be a string");
-    settings.** text = value.as_string()->get();
+    settings.** text = value.value_or(std::string());
+    if (std::ranges::find(kFailLevels, settings.**text) == kFailLevels.end()) {
+      reject(value, name, fmt::format("must be one of {}", fmt::join(kFailLevels, ", ")));
+    }
   } else {
     const auto [member, least, most] = std::get<Number>(key->target);
     settings.*member = value.is_number() ? value.value_or(least - 1) : least - 1;

@@ -8,6 +8,9 @@ namespace dejabug {
 
 constexpr std::string_view kSettingsFile = ".dejabug.toml";
 
+// What can make a command fail, from nothing to any finding.
+inline const std::vector<std::string> kFailLevels = {"none", "known-bug", "warning", "note"};
+
 // The contents of .dejabug.toml; docs/configuration.md describes each key.
 struct Settings {
   std::vector<std::string> exclude;
@@ -18,6 +21,10 @@ struct Settings {
   std::vector<std::string> not_fix_commits;
   std::vector<std::string> fix_files;
   std::vector<std::string> issue_files;
+
+  double min_confidence = 0.5;
+  double risk_threshold = 0;  // 0 for the model's own.
+  std::string hook_fail_on = "none";
 
   double min_similarity = 0.7;
   double min_tokens = 50;

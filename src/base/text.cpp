@@ -4,6 +4,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <iconv.h>
+#include <zlib.h>
 
 #include <array>
 #include <cstdio>
@@ -42,6 +43,20 @@ std::string read_file(const std::filesystem::path& path, size_t enough) {
     throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
   }
   return bytes;
+}
+
+std::string read_data(const std::filesystem::path& path) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
+      gzopen(path == "-" ? "/dev/stdin" : path.c_str(), "rbe"), gzclose);
+  if (!file) throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+  std::string bytes;
+  std::array<char, 1 << 16> block;
+  for (int size = 0; (size = gzread(file.get(), block.data(), block.size())) > 0;)
+    bytes.append(block.data(), size);
+  int status = Z_OK;
+  const char* cause = gzerror(file.get(), &status);
+  if (status != Z_OK) throw Error("cannot read {}", cause);
+  return decode_text(std::move(bytes));
 }
 
 std::string decode_text(std::string bytes) {

@@ -25,6 +25,9 @@ inline std::string read_text(const std::filesystem::path& path) {
   return decode_text(read_file(path));
 }
 
+// As read_text, for a data file that may be gzipped.
+std::string read_data(const std::filesystem::path& path);
+
 // The pieces that each end at a terminator, or at the end. The views point into `text`.
 std::vector<std::string_view> split(std::string_view text, char terminator);
 

@@ -11,7 +11,8 @@ struct AuditOptions {
 ExitStatus run(const AuditOptions& options) {
   Project project;
   return options.output.print(
-      project, audit(project, options.revision, options.output.histories, {.settings = project.settings}));
+      project, audit(project, options.revision, options.output.histories, {.settings = project.settings}),
+      "audit");
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ ExitStatus run(const CheckOptions& options) {
                              .knn = options.classifier == "knn" ? std::optional(options.k) : std::nullopt,
                              .kernel = kernel_named(options.kernel)};
   const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
-  return options.output.print(project, check(project, subject, review));
+  return options.output.print(project, check(project, subject, review), "check");
 }
 
 }  // namespace

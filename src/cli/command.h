@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,11 +14,30 @@ namespace dejabug {
 
 enum ExitStatus : unsigned char { kRan = 0, kFound = 1, kFailed = 2 };
 
+// What a command says of itself, for the manual and for completions.
+struct Description {
+  struct Option {
+    std::string name;
+    std::string help;
+    std::vector<std::string> choices;
+    bool takes_value = true;
+  };
+
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<Option> options;
+  std::list<Description> commands;
+};
+
 // One subcommand. It keeps CLI11, which takes long to compile, out of the commands' own files.
 // A name without dashes is a positional argument. Targets keep their value as the default.
 class Command {
  public:
-  Command(CLI::App& app, std::function<ExitStatus()>& chosen) : app_(app), chosen_(chosen) {}
+  Command(CLI::App& app, Description& description, std::function<ExitStatus()>& chosen)
+      : app_(app), description_(description), chosen_(chosen) {}
+
+  const Description& description() const { return description_; }
 
   Command add(const std::string& name, const std::string& summary, const std::string& examples);
 
@@ -39,9 +59,11 @@ class Command {
   }
 
  private:
+  Command& described(Description::Option option);
   void on_choice(std::function<ExitStatus()> action);
 
   CLI::App& app_;
+  Description& description_;
   std::function<ExitStatus()>& chosen_;
 };
 
@@ -49,11 +71,16 @@ void add_audit(Command& parent);
 void add_check(Command& parent);
 void add_clones(Command& parent);
 void add_compare(Command& parent);
+void add_eval(Command& parent);
+void add_hook(Command& parent);
 void add_index(Command& parent);
 void add_kernel(Command& parent);
+void add_lsp(Command& parent);
+void add_manual(Command& parent);
 void add_replay(Command& parent);
 void add_similar(Command& parent);
 void add_szz(Command& parent);
+void add_train(Command& parent);
 void add_tree(Command& parent);
 
 }  // namespace dejabug

@@ -1,11 +1,9 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "clones/locate.h"
-#include "clones/measure.h"
-#include "kernel/kernel.h"
-#include "report/review_json.h"
+#include "clones/snippets.h"
+#include "report/comparison.h"
 #include "report/terminal.h"
-#include "syntax/extract.h"
 
 namespace dejabug {
 namespace {
@@ -15,35 +13,9 @@ struct CompareOptions {
   std::string b;
   std::string pairs;
   std::string format = "text";
+  std::string classifier = "exact";
+  std::string model;
 };
-
-Json compare(const PlacedFunction& a, const PlacedFunction& b) {
-  const Fingerprint first = Fingerprint::of(a);
-  const Likeness likeness = Yardstick(first).measure(Fingerprint::of(b));
-  Json verdict = {{"clone", likeness.type != CloneType::Weak},
-                  {"type", name_of(likeness.type)},
-                  {"similarity", rounded(likeness.similarity)},
-                  {"by_line", rounded(likeness.by_line)},
-                  {"by_token", rounded(likeness.by_token)}};
-  const LabelledTree ours = labelled_tree(*a, Labels::WithoutLocals);
-  const LabelledTree theirs = labelled_tree(*b, Labels::WithoutLocals);
-  for (const KernelKind kind : {KernelKind::Stk, KernelKind::Sstk, KernelKind::Ptk}) {
-    verdict["kernels"][std::string(name_of(kind))] =
-        rounded(compare_trees(ours, theirs, {.kind = kind}).normalized);
-  }
-  return verdict;
-}
-
-Json compare_snippets(const Json& pair) {
-  const std::string name = pair.at("language");
-  const Language* language = language_named(name);
-  if (language == nullptr) throw Error("unknown language '{}'", name);
-  const auto snippet = [&](const char* side) {
-    return PlacedFunction{
-        in_context(side, [&] { return extract_snippet(*language, decode_text(pair.at(side))); }), 1};
-  };
-  return compare(snippet("a"), snippet("b"));
-}
 
 std::string as_text(const Json& verdict, const LocatedFunction& a, const LocatedFunction& b) {
   Terminal out;
@@ -60,6 +32,8 @@ std::string as_text(const Json& verdict, const LocatedFunction& a, const Located
                        number("/by_line"), number("/by_token")));
   out.line(fmt::format("Tree kernels: STK {:.2f}, SSTK {:.2f}, PTK {:.2f}", number("/kernels/stk"),
                        number("/kernels/sstk"), number("/kernels/ptk")));
+  if (verdict.contains("probability"))
+    out.line(fmt::format("Network: {:.2f} likely to do the same job", number("/probability")));
   out.show(tidy(diff_excerpt(a.function, b.function, UINT16_MAX), SIZE_MAX - 1));
   return out.text();
 }
@@ -67,13 +41,18 @@ std::string as_text(const Json& verdict, const LocatedFunction& a, const Located
 ExitStatus run(const CompareOptions& options) {
   if (options.pairs.empty() ? options.b.empty() : !options.a.empty())
     throw Error("name two functions, or a file with --pairs; see dejabug compare --help");
+  const std::shared_ptr<const Model> model = Model::load(options.model);
+  const Classifier classifier = options.classifier == "tbcnn" ? Classifier::Network : Classifier::Exact;
   if (!options.pairs.empty()) {
-    write_output(map_json_lines(read_text(options.pairs), options.pairs, compare_snippets));
+    const auto answer = [&](const Json& pair) {
+      return compare(snippet_in(pair, "a"), snippet_in(pair, "b"), *model, classifier);
+    };
+    write_output(map_json_lines(read_data(options.pairs), options.pairs, answer));
     return kRan;
   }
   const LocatedFunction a = locate_function(options.a);
   const LocatedFunction b = locate_function(options.b);
-  const Json verdict = compare(a.function, b.function);
+  const Json verdict = compare(a.function, b.function, *model, classifier);
   write_output(options.format == "json" ? to_text(verdict, 2) + "\n" : as_text(verdict, a, b));
   return kRan;
 }
@@ -90,6 +69,9 @@ void add_compare(Command& parent) {
       .text("b", options->b, "FILE:LINE or FILE:NAME")
       .text("--pairs", options->pairs,
             R"(A file with {"language": ..., "a": code, "b": code} on each line; - for standard input)")
+      .choice("--classifier", options->classifier, {"exact", "tbcnn"},
+              "tbcnn leaves the verdict and the type to the network's two passes")
+      .text("--model", options->model, "A model from dejabug train")
       .choice("--format", options->format, {"text", "json"}, "Form of the output for two functions")
       .runs(options, run);
 }

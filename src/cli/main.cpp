@@ -14,28 +14,28 @@ namespace dejabug {
 
 Command Command::add(const std::string& name, const std::string& summary, const std::string& examples) {
   return {*app_.add_subcommand(name, summary)->footer(examples.empty() ? "" : "Examples:\n" + examples),
-          chosen_};
+          description_.commands.emplace_back(Description{name, summary, examples}), chosen_};
 }
 
 Command& Command::flag(const std::string& name, bool& target, const std::string& help) {
   app_.add_flag(name, target, help);
-  return *this;
+  return described({name, help, {}, false});
 }
 
 Command& Command::text(const std::string& name, std::string& target, const std::string& help) {
   app_.add_option(name, target, help)->capture_default_str();
-  return *this;
+  return described({name, help});
 }
 
 Command& Command::texts(const std::string& name, std::vector<std::string>& target, const std::string& help) {
   app_.add_option(name, target, help)->allow_extra_args(!name.starts_with('-'));
-  return *this;
+  return described({name, help});
 }
 
 Command& Command::choice(const std::string& name, std::string& target,
                          const std::vector<std::string>& choices, const std::string& help) {
   app_.add_option(name, target, help)->check(CLI::IsMember(choices))->capture_default_str()->type_name("");
-  return *this;
+  return described({name, help, choices});
 }
 
 Command& Command::count(const std::string& name, size_t& target, size_t least, const std::string& help) {
@@ -43,7 +43,7 @@ Command& Command::count(const std::string& name, size_t& target, size_t least, c
                             ->check(CLI::Range(least, size_t{1'000'000'000}).description(""))
                             ->type_name("N");
   if (target >= least) option->capture_default_str();
-  return *this;
+  return described({name, help});
 }
 
 Command& Command::number(const std::string& name, double& target, double least, double most,
@@ -51,6 +51,11 @@ Command& Command::number(const std::string& name, double& target, double least, 
   CLI::Option* option =
       app_.add_option(name, target, help)->check(CLI::Range(least, most).description(""))->type_name("X");
   if (target >= least) option->capture_default_str();
+  return described({name, help});
+}
+
+Command& Command::described(Description::Option option) {
+  description_.options.push_back(std::move(option));
   return *this;
 }
 
@@ -73,13 +78,14 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "dejabug " DEJABUG_VERSION);
   app.require_subcommand(0, 1);
   std::function<ExitStatus()> chosen;
-  Command root(app, chosen);
+  Description description;
+  Command root(app, description, chosen);
   std::vector<std::string> folders;
   size_t threads = 0;
   root.texts("-C", folders, "Run as if started in this folder")
       .count("-j,--threads", threads, 1, "Use at most this many threads");
-  for (const auto add : {add_check, add_audit, add_replay, add_clones, add_compare, add_similar, add_index,
-                         add_szz, add_tree, add_kernel})
+  for (const auto add : {add_check, add_hook, add_audit, add_replay, add_clones, add_compare, add_similar,
+                         add_index, add_szz, add_tree, add_kernel, add_train, add_eval, add_lsp, add_manual})
     add(root);
   try {
     app.parse(argc, argv);

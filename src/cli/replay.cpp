@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "report/html.h"
 #include "report/review_json.h"
 #include "report/review_text.h"
 #include "review/check.h"
@@ -24,9 +25,10 @@ ExitStatus run(const ReplayOptions& options) {
            [](const Replayed& replayed) { write_output(to_text(to_json(replayed.report)) + "\n"); });
     return kRan;
   }
+  const ReplaySummary summary = summarize_replay(project.sources, *index, review);
   Terminal out;
-  show_replay(out, summarize_replay(project.sources, *index, review), options.catches);
-  write_output(out.text());
+  show_replay(out, summary, options.catches);
+  write_output(options.format == "html" ? to_html(summary, project.sources) : out.text());
   return kRan;
 }
 
@@ -38,7 +40,7 @@ void add_replay(Command& parent) {
       .add("replay", "Show what check would have said of every past commit",
            "  dejabug replay\n"
            "  dejabug replay --format jsonl > verdicts.jsonl")
-      .choice("--format", options->format, {"text", "jsonl"}, "Form of the output")
+      .choice("--format", options->format, {"text", "jsonl", "html"}, "Form of the output")
       .count("--catches", options->catches, 0, "How many of the best catches the text shows")
       .runs(options, run);
 }

@@ -14,9 +14,11 @@ struct ReviewOutput {
   std::string format = "text";
   std::string fail_on = "none";
   bool quiet = false;
+  bool write_baseline = false;
 
   void add_to(Command& command);
-  ExitStatus print(Project& project, const Report& report) const;
+  // Leaves out what the baseline accepts.
+  ExitStatus print(Project& project, Report report, std::string_view command) const;
 };
 
 }  // namespace dejabug

@@ -1,6 +1,7 @@
 #include "review/similar.h"
 
 #include "cli/command.h"
+#include "clones/semantic.h"
 #include "report/review_json.h"
 #include "report/review_text.h"
 #include "report/wording.h"
@@ -14,10 +15,13 @@ struct SimilarOptions {
   std::string kernel = "ptk";
   std::string format = "text";
   size_t limit = 10;
+  std::string model;
   bool history = false;
+  bool semantic = false;
 };
 
 std::vector<Relative> find_relatives(const SimilarOptions& options, const LocatedFunction& query) {
+  if (options.history && options.semantic) throw Error("--semantic searches the tree, not --history");
   if (options.history) {
     Project project;
     return similar_in_history(query, project, kernel_named(options.kernel));
@@ -28,10 +32,13 @@ std::vector<Relative> find_relatives(const SimilarOptions& options, const Locate
     paths.push_back(surroundings.repository ? surroundings.repository->work_tree().string() : ".");
   // For most queries this is the size that `clones` uses, so the two share the index.
   const auto usual = static_cast<size_t>(surroundings.settings.min_tokens);
-  const Corpus corpus = read_corpus(paths, surroundings,
-                                    {.min_tokens = query.function->tokens.size() >= 2 * usual ? usual : 0});
+  const std::shared_ptr<const Model> model = options.semantic ? Model::load(options.model) : nullptr;
+  const CorpusOptions reading{.min_tokens = query.function->tokens.size() >= 2 * usual ? usual : 0,
+                              .embedder = model ? embedder_of(*model) : Embedder()};
+  const Corpus corpus = read_corpus(paths, surroundings, reading);
   notice_skipped(corpus.skipped);
-  return similar_in_tree(query, corpus, kernel_named(options.kernel));
+  return model ? similar_in_meaning(query, corpus, reading.embedder)
+               : similar_in_tree(query, corpus, kernel_named(options.kernel));
 }
 
 ExitStatus run(const SimilarOptions& options) {
@@ -70,6 +77,9 @@ void add_similar(Command& parent) {
       .texts("path", options->paths,
              "Where to search; by default the function's repository, or else the current folder")
       .flag("--history", options->history, "Search every version that HEAD's history holds, outside tests")
+      .flag("--semantic", options->semantic,
+            "Rank by the network, which also finds the same job done in other words")
+      .text("--model", options->model, "A model from dejabug train, for --semantic")
       .choice("--kernel", options->kernel, {"stk", "sstk", "ptk"}, "The tree kernel that ranks them")
       .count("--limit", options->limit, 1, "How many to list, up to 100")
       .choice("--format", options->format, {"text", "json"}, "Form of the output")

@@ -83,8 +83,9 @@ std::vector<std::vector<Run>> repeated_blocks(std::span<const Fingerprint* const
   absl::flat_hash_map<uint64_t, size_t> positions;
   absl::flat_hash_set<std::tuple<uint64_t, uint32_t, uint32_t>> placed;
   for (size_t i = 1; i < windows.size(); ++i) {
-    for (size_t j = i; j-- > i - std::min(i, kPartners) && windows[j].hash == windows[i].hash;) {
-      if (windows[j].function == windows[i].function || !unrelated(windows[j].function, windows[i].function))
+    for (size_t j = i - std::min(i, kPartners); j < i; ++j) {
+      if (windows[j].hash != windows[i].hash || windows[j].function == windows[i].function ||
+          !unrelated(windows[j].function, windows[i].function))
         continue;
       const auto [first, second] = extended(functions, windows[j], windows[i]);
       if (first.lines.size() < kMinLines) continue;

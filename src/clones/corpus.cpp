@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "git/project_files.h"
 #include "history/index_file.h"
+#include "syntax/ignore_comment.h"
 
 namespace dejabug {
 namespace {
@@ -57,6 +58,8 @@ FilePrints fingerprint_file(const ListedFile& listed, std::string bytes, const C
   if (!file.unusable.empty()) return {.problems = {file.unusable}, .unusable = true};
   if (file.generated && listed.origin != ListedFile::Own && !options.with_foreign) return {.foreign = true};
   FilePrints prints;
+  std::vector<FunctionPointer> to_embed;
+  const IgnoreComments comments(file.text);
   for (const Member& member : file.outline.members) {
     if (!may_have_tokens(std::string_view(file.text).substr(member.bytes.begin, member.bytes.size()),
                          options.min_tokens))
@@ -64,28 +67,38 @@ FilePrints fingerprint_file(const ListedFile& listed, std::string bytes, const C
     Extraction extraction;
     extraction.append(extract_member(*file.language, file.text, file.outline, member), member);
     for (const PlacedFunction& function : extraction.functions) {
-      if (function->tokens.size() >= options.min_tokens)
-        prints.functions.push_back(Fingerprint::of(function));
+      if (function->tokens.size() < options.min_tokens ||
+          comments.cover(function.start_line, function.start_line, "clone"))
+        continue;
+      prints.functions.push_back(Fingerprint::of(function));
+      if (options.embedder.embed) to_embed.push_back(function.function);
     }
     for (const Problem& problem : extraction.problems) prints.problems.push_back(problem.describe());
   }
+  if (to_embed.empty()) return prints;
+  for (size_t i = 0; Embedding & embedding : options.embedder.embed(to_embed))
+    prints.functions[i++].embedding = std::move(embedding);
   return prints;
 }
 
-FilePrints read_prints(const ListedFile& listed, const CorpusOptions& options, Records* records) {
+FilePrints read_prints(const ListedFile& listed, const CorpusOptions& options, Repository* repository,
+                       Records* records) {
   if (listed.origin == ListedFile::Foreign && !options.with_foreign) return {.foreign = true};
   std::string bytes;
   try {
-    bytes = read_file(listed.path, limits::kFileBytes + 1);
+    bytes = listed.blob.empty()
+                ? read_file(listed.path, limits::kFileBytes + 1)
+                : repository->read(listed.blob, limits::kFileBytes).value_or(GitObject()).content;
   } catch (const Error& error) {
     return {.problems = {error.what()}, .unusable = true};
   }
   if (records == nullptr) return fingerprint_file(listed, std::move(bytes), options);
 
-  const uint64_t variant = mix(mix(options.min_tokens, options.with_foreign ? 1 : 0), listed.origin);
+  const uint64_t variant = mix(mix(options.min_tokens, options.with_foreign ? 1 : 0),
+                               listed.origin + (options.embedder.embed ? 4 : 0));
   const uint64_t key =
       hash_bytes(std::filesystem::absolute(listed.path).lexically_normal().string(), variant);
-  const uint64_t stamp = hash_bytes(bytes, hash_bytes(kIndexFormat));
+  const uint64_t stamp = hash_bytes(bytes, hash_bytes(kIndexFormat, options.embedder.digest));
   std::optional<FilePrints> prints;
   records->visit(RecordKind::Fingerprints, key,
                  [&](std::string_view stored) { prints = FilePrints::parse(stored, stamp); });
@@ -111,9 +124,16 @@ std::string Surroundings::path_in_repository(const std::string& path) const {
                     : path;
 }
 
+Repository& Surroundings::required_repository() const {
+  if (!repository) throw Error("that option works only inside a git repository");
+  return *repository;
+}
+
 Corpus read_corpus(const std::vector<std::string>& paths, const Surroundings& surroundings,
                    const CorpusOptions& options) {
-  FileList list = list_source_files(paths);
+  FileList list = options.revision.empty()
+                      ? list_source_files(paths)
+                      : list_past_files(paths, surroundings.required_repository(), options.revision);
   if (!surroundings.settings.exclude.empty()) {
     std::erase_if(list.files, [&](const ListedFile& file) {
       return surroundings.settings.excludes(surroundings.path_in_repository(file.path));
@@ -121,8 +141,9 @@ Corpus read_corpus(const std::vector<std::string>& paths, const Surroundings& su
   }
   std::vector<FilePrints> prints(list.files.size());
   const auto read_all = [&](Records* records) {
-    tbb::parallel_for(size_t{0}, prints.size(),
-                      [&](size_t i) { prints[i] = read_prints(list.files[i], options, records); });
+    tbb::parallel_for(size_t{0}, prints.size(), [&](size_t i) {
+      prints[i] = read_prints(list.files[i], options, surroundings.repository.get(), records);
+    });
   };
   if (surroundings.repository && options.use_index) {
     with_repair(*surroundings.repository, [&] {
@@ -141,12 +162,19 @@ Corpus read_corpus(const std::vector<std::string>& paths, const Surroundings& su
     for (std::string& problem : prints[file].problems)
       corpus.skipped.push_back({corpus.files[file].path, std::move(problem)});
   }
-  if (std::ranges::all_of(prints, &FilePrints::unusable)) {
+  if (options.revision.empty() && std::ranges::all_of(prints, &FilePrints::unusable)) {
     if (corpus.skipped.empty()) throw Error("there is no source file in {}", paths.front());
     throw Error("no source file could be read: {}: {}", corpus.skipped.front().path,
                 corpus.skipped.front().reason);
   }
   return corpus;
+}
+
+bool Corpus::are_nested(uint32_t a, uint32_t b) const {
+  const CorpusFunction& outer = functions[std::min(a, b)];
+  const CorpusFunction& inner = functions[std::max(a, b)];
+  return outer.file == inner.file && inner.print.facts.nested != 0 &&
+         inner.print.facts.end_line <= outer.print.facts.end_line;
 }
 
 PlacedFunction load_function(const Corpus& corpus, uint32_t function) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct Surroundings {
 
   // A path from the working directory, as a path from the repository's root.
   std::string path_in_repository(const std::string& path) const;
+
+  // Throws Error outside one.
+  Repository& required_repository() const;
 
   std::unique_ptr<Repository> repository;
   Settings settings;
@@ -36,12 +40,22 @@ struct Corpus {
   std::vector<CorpusFunction> functions;  // By file, then line.
   std::vector<Skipped> skipped;
   size_t foreign_files = 0;  // Left out as generated or vendored.
+
+  // Whether one function stands inside the other.
+  bool are_nested(uint32_t a, uint32_t b) const;
+};
+
+struct Embedder {
+  uint64_t digest = 0;  // Differs whenever the embeddings might.
+  std::function<std::vector<Embedding>(std::span<const FunctionPointer>)> embed;
 };
 
 struct CorpusOptions {
   size_t min_tokens = 0;
   bool with_foreign = false;
   bool use_index = true;  // Keep fingerprints in the repository's index, and parse only what changed.
+  Embedder embedder;
+  std::string revision;  // If not empty, the files are read from this commit.
 };
 
 // Throws Error if no source file could be read.

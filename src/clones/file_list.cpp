@@ -122,4 +122,24 @@ FileList list_source_files(const std::vector<std::string>& paths) {
   return Lister(paths).list();
 }
 
+FileList list_past_files(const std::vector<std::string>& paths, Repository& repository,
+                         const std::string& revision) {
+  const fs::path here = fs::canonical(fs::current_path());
+  std::vector<fs::path> roots;
+  roots.reserve(paths.size());
+  for (const std::string& path : paths) roots.push_back(fs::canonical(path));
+  FileList list;
+  for (const TreeEntry& entry : list_tree(repository.resolve(revision), repository.work_tree())) {
+    const fs::path path = repository.work_tree() / entry.path;
+    const auto root = std::ranges::find_if(
+        roots, [&](const fs::path& folder) { return *path.lexically_relative(folder).begin() != ".."; });
+    if (root == roots.end() || language_of_path(entry.path) == nullptr) continue;
+    const std::string name = path.lexically_relative(*root).string();
+    list.files.push_back({path.lexically_relative(here).string(),
+                          is_vendored_path(name) ? ListedFile::Foreign : ListedFile::Unknown,
+                          is_test_path(name) || is_example_path(name), entry.blob});
+  }
+  return list;
+}
+
 }  // namespace dejabug

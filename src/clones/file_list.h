@@ -13,6 +13,7 @@ struct ListedFile {
   std::string path;  // Relative to the working directory.
   Origin origin = Unknown;
   bool in_tests = false;  // Or in examples.
+  std::string blob;       // Empty for a file on disk.
 };
 
 struct FileList {
@@ -24,5 +25,9 @@ struct FileList {
 // the attributes linguist-generated and linguist-vendored are honoured. Symbolic links inside a folder are
 // not followed. Throws Error if a path does not exist.
 FileList list_source_files(const std::vector<std::string>& paths);
+
+// As they were in a commit.
+FileList list_past_files(const std::vector<std::string>& paths, Repository& repository,
+                         const std::string& revision);
 
 }  // namespace dejabug

@@ -98,6 +98,7 @@ void Fingerprint::write(ByteWriter& writer) const {
   writer.put_array(name);
   writer.put_array(tokens);
   writer.put_array(lines);
+  writer.put_array(embedding);
 }
 
 Fingerprint Fingerprint::read(ByteReader& reader) {
@@ -105,6 +106,7 @@ Fingerprint Fingerprint::read(ByteReader& reader) {
   reader.append_array(print.name);
   reader.append_array(print.tokens);
   reader.append_array(print.lines);
+  reader.append_array(print.embedding);
   return print;
 }
 

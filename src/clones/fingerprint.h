@@ -20,6 +20,9 @@ struct Line {
   uint16_t tokens;
 };
 
+// A unit vector from the network, in 127ths.
+using Embedding = std::vector<int8_t>;
+
 // What clone search keeps of a function: a tenth of its size.
 struct Fingerprint {
   struct Facts {
@@ -37,6 +40,7 @@ struct Fingerprint {
   std::string name;
   std::vector<uint16_t> tokens;  // Blinded.
   std::vector<Line> lines;
+  Embedding embedding;  // Only for a semantic search.
 
   static Fingerprint of(const PlacedFunction& function);
   std::vector<uint32_t> line_hashes(uint32_t Line::* which) const;

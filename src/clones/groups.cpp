@@ -35,8 +35,9 @@ CloneSearch::CloneSearch(const Corpus& corpus, double min_similarity, Noises noi
     alike_[entry->second].push_back(function);
   }
   edges_ = similar_pairs(shapes_, min_similarity);
-  std::erase_if(edges_,
-                [&](const Edge& edge) { return are_nested(alike_[edge.a].front(), alike_[edge.b].front()); });
+  std::erase_if(edges_, [&](const Edge& edge) {
+    return corpus_.are_nested(alike_[edge.a].front(), alike_[edge.b].front());
+  });
   edge_starts_.resize(shapes_.size() + 1);
   for (const Edge& edge : edges_) ++edge_starts_[edge.a + 1];
   std::partial_sum(edge_starts_.begin(), edge_starts_.end(), edge_starts_.begin());
@@ -47,13 +48,6 @@ const Edge* CloneSearch::edge_between(uint32_t a, uint32_t b) const {
   const std::span<const Edge> edges(edges_.data() + edge_starts_[a], edges_.data() + edge_starts_[a + 1]);
   const auto found = std::ranges::lower_bound(edges, b, {}, &Edge::b);
   return found != edges.end() && found->b == b ? &*found : nullptr;
-}
-
-bool CloneSearch::are_nested(uint32_t a, uint32_t b) const {
-  const CorpusFunction& outer = corpus_.functions[std::min(a, b)];
-  const CorpusFunction& inner = corpus_.functions[std::max(a, b)];
-  return outer.file == inner.file && inner.print.facts.nested != 0 &&
-         inner.print.facts.end_line <= outer.print.facts.end_line;
 }
 
 // Complete linkage, truest copies first: two clusters merge only if every member of one is a clone of every
@@ -115,7 +109,7 @@ CloneGroup CloneSearch::group_of(const std::vector<uint32_t>& cluster) const {
 
 std::vector<CloneGroup> CloneSearch::block_groups() const {
   const auto unrelated = [&](uint32_t a, uint32_t b) {
-    return edge_between(a, b) == nullptr && !are_nested(alike_[a].front(), alike_[b].front());
+    return edge_between(a, b) == nullptr && !corpus_.are_nested(alike_[a].front(), alike_[b].front());
   };
   std::vector<CloneGroup> groups;
   for (const std::vector<Run>& runs : repeated_blocks(shapes_, unrelated)) {
@@ -150,23 +144,20 @@ Clones CloneSearch::groups() const {
   return clones;
 }
 
-void CloneSearch::for_each_pair(const std::function<void(const Fragment&, const Fragment&)>& visit) const {
-  const auto visit_within = [&](const std::vector<Fragment>& members) {
-    for (size_t i = 0; i < members.size(); ++i) {
-      for (size_t j = i + 1; j < members.size(); ++j) visit(members[i], members[j]);
-    }
-  };
-  if (noises_ == Noises::Hide) {
-    for (const CloneGroup& group : groups().groups) visit_within(group.members);
-    return;
+void CloneGroup::for_each_pair(const PairVisitor& visit) const {
+  for (size_t i = 0; i < members.size(); ++i) {
+    for (size_t j = i + 1; j < members.size(); ++j) visit(members[i], members[j]);
   }
-  for (uint32_t shape = 0; shape < shapes_.size(); ++shape) visit_within(group_of({shape}).members);
+}
+
+void CloneSearch::for_each_pair(const PairVisitor& visit) const {
+  for (uint32_t shape = 0; shape < shapes_.size(); ++shape) group_of({shape}).for_each_pair(visit);
   for (const Edge& edge : edges_) {
     for (const uint32_t a : alike_[edge.a]) {
       for (const uint32_t b : alike_[edge.b]) visit(Fragment::whole(corpus_, a), Fragment::whole(corpus_, b));
     }
   }
-  for (const CloneGroup& group : block_groups()) visit_within(group.members);
+  for (const CloneGroup& group : block_groups()) group.for_each_pair(visit);
 }
 
 }  // namespace dejabug

@@ -21,6 +21,8 @@ struct Fragment {
   static Fragment whole(const Corpus& corpus, uint32_t function);
 };
 
+using PairVisitor = std::function<void(const Fragment&, const Fragment&)>;
+
 // Every two members are clones of at least this type and similarity.
 struct CloneGroup {
   CloneType type = CloneType::T1;
@@ -29,10 +31,13 @@ struct CloneGroup {
   Noise noise = Noise::None;
   double gain = 0;  // Roughly, how many tokens would go if the copies were merged.
   std::vector<Fragment> members;
+
+  void for_each_pair(const PairVisitor& visit) const;
 };
 
 struct Clones {
   std::vector<CloneGroup> groups;  // Greatest gain first; noise last.
+  size_t accepted_groups = 0;      // Left out because a baseline or an older commit has them.
   size_t hidden_groups = 0;
   size_t hidden_tables = 0;  // Functions that were not compared.
 };
@@ -46,12 +51,11 @@ class CloneSearch {
 
   Clones groups() const;
 
-  // With noise shown, every pair that reaches the threshold, even where no group holds both.
-  void for_each_pair(const std::function<void(const Fragment&, const Fragment&)>& visit) const;
+  // Every pair that reaches the threshold, noise included, even where no group holds both.
+  void for_each_pair(const PairVisitor& visit) const;
 
  private:
   const Edge* edge_between(uint32_t a, uint32_t b) const;
-  bool are_nested(uint32_t a, uint32_t b) const;
   std::vector<std::vector<uint32_t>> clusters() const;
   CloneGroup group_of(const std::vector<uint32_t>& cluster) const;
   std::vector<CloneGroup> block_groups() const;

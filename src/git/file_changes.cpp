@@ -72,6 +72,12 @@ FileChanges staged_changes(const std::vector<std::string>& parents) {
   return changes;
 }
 
+std::vector<std::string> paths_changed_on_disk(const std::string& commit) {
+  std::vector<std::string> paths;
+  for (FileChange& change : run_diff("diff-index", {commit, "--"})) paths.push_back(std::move(change.path));
+  return paths;
+}
+
 ChangeStream::ChangeStream(const std::vector<std::string>& commits)
     : process_(raw_diff("diff-tree", {"--stdin", "--always", "--root", "-c"}),
                fmt::format("{}\n", fmt::join(commits, "\n"))) {}

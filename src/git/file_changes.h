@@ -25,6 +25,9 @@ FileChanges changes_between(const std::optional<std::string>& from, const std::s
 // What is staged and differs from all of `parents`.
 FileChanges staged_changes(const std::vector<std::string>& parents);
 
+// Tracked files that may differ from the commit in the work tree.
+std::vector<std::string> paths_changed_on_disk(const std::string& commit);
+
 // The changes of many commits from one git process. Of a merge, the files that differ from all parents.
 class ChangeStream {
  public:

@@ -148,8 +148,8 @@ void describe_in_place(const std::vector<CommitInfo*>& commits) {
   }
 }
 
-std::vector<TreeEntry> list_tree(const std::string& commit) {
-  GitProcess process({"ls-tree", "-r", "-z", "--full-tree", commit}, "");
+std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder) {
+  GitProcess process({"-C", folder.string(), "ls-tree", "-r", "-z", "--full-tree", commit}, "");
   std::vector<TreeEntry> entries;
   while (const auto entry = process.read_until('\0')) {
     constexpr size_t kModeAndType = std::string_view("100644 blob ").size();

@@ -82,6 +82,6 @@ std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids);
 void describe_in_place(const std::vector<CommitInfo*>& commits);
 
 // The regular files of a commit.
-std::vector<TreeEntry> list_tree(const std::string& commit);
+std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder = ".");
 
 }  // namespace dejabug

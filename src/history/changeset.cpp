@@ -51,7 +51,7 @@ FileDifference compare_file(Sources& sources, const FileChange& change, size_t p
   before.read(sources, change.old_blobs[parent], *language);
   after.read(sources, change.new_blob, *language);
   if (after.file->generated || (change.new_blob.empty() && before.file->generated)) {
-    return {.unusable = "it is generated", .is_source = true, .is_generated = true};
+    return {.unusable = std::string(kGenerated), .is_source = true, .is_generated = true};
   }
   // Without the old version, old code would pass for new.
   if (!after.file->unusable.empty() || before.file->unusable == kMissingBlob) {

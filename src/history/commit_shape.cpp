@@ -15,6 +15,19 @@ void add(uint16_t& count, size_t amount) {
   count = static_cast<uint16_t>(std::min<size_t>(count + amount, UINT16_MAX));
 }
 
+void count_function(const FunctionChange& change, CommitShape& shape) {
+  if (!change.before || !change.after) {
+    add(change.after ? shape.added_functions : shape.removed_functions, 1);
+    add(change.after ? shape.added_statements : shape.removed_statements,
+        (change.after ? change.after : change.before)->statements.size());
+  }
+  add(shape.edited_functions, change.changes_behaviour() ? 1 : 0);
+  for (const Edit& edit : change.edits) {
+    add(shape.added_statements, edit.matters() ? edit.added.size() : 0);
+    add(shape.removed_statements, edit.matters() ? edit.removed.size() : 0);
+  }
+}
+
 bool is_change_log(std::string_view path) {
   static const Pattern name(
       R"((?i)(?:^|/)(?:changes|change-?log|news|history|release[-_]?notes)[\w.-]*$|\.(?:bugfix|feature)(?:\.\w+)?$)");
@@ -59,17 +72,7 @@ uint32_t change_log_flags(const FileChange& file, Repository& repository) {
 CommitShape shape_of(const Changeset& changeset, Repository& repository) {
   CommitShape shape{.flags = changeset.changes_data ? CommitShape::kChangesData : 0U};
   for (const FunctionChange& change : changeset.functions) {
-    if (change.in_tests) continue;
-    if (!change.before || !change.after) {
-      add(change.after ? shape.added_functions : shape.removed_functions, 1);
-      add(change.after ? shape.added_statements : shape.removed_statements,
-          (change.after ? change.after : change.before)->statements.size());
-    }
-    add(shape.edited_functions, change.changes_behaviour() ? 1 : 0);
-    for (const Edit& edit : change.edits) {
-      add(shape.added_statements, edit.matters() ? edit.added.size() : 0);
-      add(shape.removed_statements, edit.matters() ? edit.removed.size() : 0);
-    }
+    if (!change.in_tests) count_function(change, shape);
   }
   const bool changes_code = shape.added_statements + shape.removed_statements > 0 || changeset.changes_data;
   for (const FileChange& file : changeset.files) {

@@ -41,8 +41,8 @@ std::vector<std::string> ids_of(const History& history, const std::vector<uint32
 }  // namespace
 
 Index::Index(Sources& sources, const FixRules& rules, const std::vector<std::string>& tips,
-             unsigned collections)
-    : sources_(sources), file_(sources.repository()) {
+             const IndexNeeds& needs)
+    : sources_(sources), patience_(needs.patience), file_(sources.repository(), patience_) {
   load();
   if (catalog_.rules != rules.digest()) rejudge(rules);
   add_commits(rules, tips);
@@ -57,14 +57,23 @@ Index::Index(Sources& sources, const FixRules& rules, const std::vector<std::str
   }
   std::ranges::sort(wanted);
   learn_missing(wanted, kFixes);
-  if ((collections & kPaperCorpus) != 0) {
-    for (const auto& [inducing, fix] : first_fixes(*this, ancestry)) wanted.push_back(inducing);
-    std::ranges::sort(wanted);
-    wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
-    learn_missing(wanted, kPaperCorpus);
+  std::set<uint32_t> corpus;
+  if (needs.paper_corpus) {
+    corpus.insert(wanted.begin(), wanted.end());
+    for (const auto& [inducing, fix] : first_fixes(*this, ancestry)) corpus.insert(inducing);
   }
+  for (const std::string& id : needs.more_corpus) {
+    if (const uint32_t commit = history_.find_commit(id); commit != kNone && ancestry.contains(commit))
+      corpus.insert(commit);
+  }
+  learn_missing({corpus.begin(), corpus.end()}, kPaperCorpus);
   if (unsaved_work_ > 0) save();
   file_.lock.reset();
+}
+
+void Index::allow_work(size_t commits) const {
+  constexpr size_t kQuickCommits = 100;
+  if (patience_ == Patience::GiveUp && commits > kQuickCommits) throw Busy();
 }
 
 void Index::load() {
@@ -105,6 +114,7 @@ void Index::add_commits(const FixRules& rules, const std::vector<std::string>& t
   if (std::ranges::all_of(tips, is_known)) return;
   std::vector<CommitInfo> commits = list_commits(tips, history_.heads());
   std::erase_if(commits, [&](const CommitInfo& info) { return is_known(info.id); });
+  allow_work(commits.size());
   std::vector<std::string> ids;
   ids.reserve(commits.size());
   for (const CommitInfo& info : commits) ids.push_back(info.id);
@@ -134,6 +144,7 @@ void Index::learn_missing(const std::vector<uint32_t>& commits, Collection colle
   std::vector<uint32_t> missing;
   std::ranges::copy_if(commits, std::back_inserter(missing),
                        [&](uint32_t commit) { return (catalog_.learned[commit] & collection) == 0; });
+  allow_work(missing.size());
   const TestFiles test_files = collection == kFixes ? TestFiles::Ignore : TestFiles::Read;
   walk_commits(sources_, ids_of(history_, missing), test_files, "reading past changes",
                [&](size_t position, const Changeset& changeset) {

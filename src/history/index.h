@@ -13,14 +13,21 @@
 
 namespace dejabug {
 
+// What a caller needs of an index, beside the lessons of fixes.
+struct IndexNeeds {
+  bool paper_corpus = false;             // Of the commits that SZZ calls fixing or inducing.
+  std::vector<std::string> more_corpus;  // Other commits to hold in that corpus, if the tips reach them.
+  Patience patience = Patience::Wait;    // With GiveUp, more than a moment's work throws Busy.
+};
+
 // What dejabug knows of a repository's past. It may hold any branch; `Ancestry` picks what counts.
 // Work is saved in transactions as it goes, so an interrupted run resumes. Any call may throw Damaged.
 // Thread-safe once constructed.
 class Index {
  public:
-  // Brings the index up to date for all that `tips` reach, and for the given collections of lessons.
+  // Brings the index up to date for all that `tips` reach.
   Index(Sources& sources, const FixRules& rules, const std::vector<std::string>& tips,
-        unsigned collections = kFixes);
+        const IndexNeeds& needs = {});
 
   const History& history() const { return history_; }
   // The numbers of the constructor's `tips`.
@@ -54,7 +61,10 @@ class Index {
   void save_now_and_then();
   void save();
 
+  void allow_work(size_t commits) const;
+
   Sources& sources_;
+  Patience patience_;
   IndexFile file_;
   Catalog catalog_;
   History history_;

@@ -12,8 +12,8 @@ std::filesystem::path index_path(const Repository& repository) {
 
 }  // namespace
 
-IndexFile::IndexFile(const Repository& repository)
-    : lock(std::make_unique<FileLock>(repository.state_dir() / "lock")) {
+IndexFile::IndexFile(const Repository& repository, Patience patience)
+    : lock(std::make_unique<FileLock>(repository.state_dir() / "lock", patience)) {
   if (lock->held()) {
     records = std::make_unique<Records>(index_path(repository));
   } else {

@@ -15,7 +15,7 @@ extern const char* const kIndexFormat;
 // The index's store, locked against other writers until `lock` is reset. Where the repository is read-only,
 // a copy in memory.
 struct IndexFile {
-  explicit IndexFile(const Repository& repository);
+  explicit IndexFile(const Repository& repository, Patience patience = Patience::Wait);
 
   std::unique_ptr<FileLock> lock;
   std::unique_ptr<Records> records;

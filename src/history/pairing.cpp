@@ -74,6 +74,7 @@ class Pairing {
 
   std::vector<FunctionPair> pairs() const {
     std::vector<FunctionPair> pairs;
+    pairs.reserve(added_.size());
     for (size_t index = 0; index < added_.size(); ++index) {
       pairs.emplace_back(origin_[index] == kNone ? nullptr : &removed_[origin_[index]], &added_[index]);
     }

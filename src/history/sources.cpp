@@ -7,11 +7,16 @@ namespace dejabug {
 
 std::shared_ptr<const SourceFile> Sources::file(const std::string& object, const Language& language) {
   return files_.get(hash_bytes(object, hash_bytes(language.name)), [&] {
+    if (drafts_.contains(object)) return SourceFile::from_bytes(language, drafts_.at(object));
     std::optional<GitObject> blob = repository_.read(object, limits::kFileBytes);
     if (!blob) return SourceFile{.unusable = std::string(kMissingBlob)};
     if (blob->size > limits::kFileBytes) return SourceFile::too_large();
     return SourceFile::from_bytes(language, std::move(blob->content));
   });
+}
+
+std::string Sources::add_draft(const std::string& content) {
+  return drafts_.emplace(fmt::format("draft {:016x}", hash_bytes(content)), content).first->first;
 }
 
 void Sources::extract(const SourceFile& file, const Member& member, Extraction& into) {

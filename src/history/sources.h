@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -10,6 +11,8 @@
 namespace dejabug {
 
 constexpr std::string_view kMissingBlob = "its content is not in this clone";
+
+constexpr std::string_view kGenerated = "it is generated";
 
 // Something that was not examined.
 struct Skipped {
@@ -28,6 +31,10 @@ class Sources {
   // `object` is a blob's hash, or `COMMIT:PATH` with a whole hash.
   std::shared_ptr<const SourceFile> file(const std::string& object, const Language& language);
 
+  // Gives an object's name to content that git does not have, such as an editor's. Not thread-safe.
+  std::string add_draft(const std::string& content);
+  void forget_drafts() { drafts_.clear(); }
+
   // Adds the member's functions, at their places in the file.
   void extract(const SourceFile& file, const Member& member, Extraction& into);
 
@@ -36,6 +43,7 @@ class Sources {
 
  private:
   Repository& repository_;
+  std::map<std::string, std::string> drafts_;
   Cache<SourceFile> files_{96 << 20};
   Cache<Extraction> members_{128 << 20};
 };

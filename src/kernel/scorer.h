@@ -245,6 +245,34 @@ class Scorer {
                : settings_.max_subseq;
   }
 
+  // The subsequences of one length, which extend those of `shorter`.
+  struct Length {
+    Number* column;
+    const Number* shorter;
+    Number start;  // 1 where a subsequence may begin.
+    Number reach;
+    Number decay;
+  };
+
+  void sweep(const Group& group, const Forest::Member& child, const Length length, Number* row) const {
+    const Number lambda = settings_.lambda;
+    const Number* child_row = row_of(child);
+    const Slot* slots = &slots_[group.slots.begin];
+    for (uint32_t i = 0, s = 0; i < group.members.size(); ++i) {
+      Number before = 0.0;
+      for (const uint32_t end = s + members_[group.members.begin + i].children; s < end; ++s) {
+        const Number earlier = length.shorter[s];
+        length.column[s] *= length.decay;
+        if (slots[s].group == child.group) {
+          const Number ending_here = child_row[slots[s].position] * (length.start + before * length.reach);
+          length.column[s] += ending_here;
+          row[i] += ending_here;
+        }
+        before = before * lambda + earlier;
+      }
+    }
+  }
+
   // Sums over common child subsequences, one child of y at a time. A slot's column holds the decayed sum of
   // the subsequences that end at it; `before` holds that of all which end at earlier slots.
   template <bool kLimited>
@@ -252,7 +280,6 @@ class Scorer {
     const uint32_t lengths = kLimited ? settings_.max_subseq : 1;
     const Number lambda = settings_.lambda;
     const Member* members = &members_[group.members.begin];
-    const Slot* slots = &slots_[group.slots.begin];
     if (kLimited) columns_.resize(std::max<size_t>(columns_.size(), size_t{lengths} * group.slots.size()));
     std::fill_n(columns_.data(), size_t{lengths} * group.slots.size(), 0.0);
     std::fill_n(row, group.members.size(), 0.0);
@@ -262,26 +289,13 @@ class Scorer {
         decay *= lambda;
         continue;
       }
-      const Number* child_row = row_of(child);
       // Longest first: each length reads the next shorter one as it stood before this child.
       for (uint32_t length = lengths; length-- > 0;) {
         Number* column = &columns_[size_t{length} * group.slots.size()];
         const Number* shorter = kLimited && length > 0 ? column - group.slots.size() : column;
         const Number start = length == 0 ? 1.0 : 0.0;
         const Number reach = kLimited && length == 0 ? Number(0.0) : decay;
-        for (uint32_t i = 0, s = 0; i < group.members.size(); ++i) {
-          Number before = 0.0;
-          for (const uint32_t end = s + members[i].children; s < end; ++s) {
-            const Number earlier = shorter[s];
-            column[s] *= decay * lambda;
-            if (slots[s].group == child.group) {
-              const Number ending_here = child_row[slots[s].position] * (start + before * reach);
-              column[s] += ending_here;
-              row[i] += ending_here;
-            }
-            before = before * lambda + earlier;
-          }
-        }
+        sweep(group, child, {column, shorter, start, reach, decay * lambda}, row);
       }
       decay = 1.0;
     }

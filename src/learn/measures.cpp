@@ -42,11 +42,11 @@ double Ranking::recall_at(double share) const {
                positives());
 }
 
-void Confusion::add(bool predicted, bool actual) {
+void Confusion::add(bool predicted, bool actual, double count) {
   if (predicted) {
-    ++(actual ? true_positives : false_positives);
+    (actual ? true_positives : false_positives) += count;
   } else {
-    ++(actual ? false_negatives : true_negatives);
+    (actual ? false_negatives : true_negatives) += count;
   }
 }
 

@@ -38,7 +38,7 @@ struct Confusion {
   double true_negatives = 0;
   double false_negatives = 0;
 
-  void add(bool predicted, bool actual);
+  void add(bool predicted, bool actual, double count = 1);
   double total() const { return true_positives + false_positives + true_negatives + false_negatives; }
   double precision() const;
   double recall() const;

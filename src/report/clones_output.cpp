@@ -10,7 +10,7 @@ namespace dejabug {
 namespace {
 
 constexpr size_t kListedMembers = 6;
-constexpr size_t kDiffLines = 12;
+constexpr size_t kContrastLines = 12;
 constexpr std::array<std::string_view, 6> kNoiseNames = {
     "", "trivial", "table", "boilerplate", "primitive overload", "same shape only"};
 
@@ -40,8 +40,8 @@ void show_group(Terminal& out, const Corpus& corpus, const CloneGroup& group) {
   if (differs) {
     const std::string first_text = text_of(corpus, first);
     const std::string second_text = text_of(corpus, second);
-    out.show(
-        tidy(diff_excerpt({first_text, first.start_line}, {second_text, second.start_line}, 0), kDiffLines));
+    out.show(tidy(diff_excerpt({first_text, first.start_line}, {second_text, second.start_line}, 0),
+                  kContrastLines));
   }
   out.line();
 }
@@ -85,15 +85,20 @@ void show_clones(Terminal& out, const Corpus& corpus, const Clones& clones, size
   const size_t shown = std::min(limit, clones.groups.size());
   for (const CloneGroup& group : std::span(clones.groups).first(shown)) show_group(out, corpus, group);
   show_skipped(out, corpus.skipped);
-  out.say(fmt::format("{} in {}",
-                      clones.groups.empty() ? "No clones" : counted(clones.groups.size(), "group"),
-                      counted(corpus.files.size() - corpus.foreign_files, "file")));
-  out.line(shown < clones.groups.size() ? fmt::format("; these are the first {} (--limit shows more).", shown)
-                                        : ".");
-  if (clones.hidden_groups + clones.hidden_tables + corpus.foreign_files == 0) return;
-  out.line(fmt::format("Hidden: {} of accessors, overloads or look-alikes, {}, {}; --all shows them.",
-                       counted(clones.hidden_groups, "group"), counted(clones.hidden_tables, "table"),
-                       counted(corpus.foreign_files, "generated or vendored file")));
+  if (shown < clones.groups.size())
+    out.line(fmt::format("These are the first {}; --limit shows more.", shown));
+  out.line(tally(corpus, clones));
+}
+
+std::string tally(const Corpus& corpus, const Clones& clones) {
+  std::string text = fmt::format(
+      "{} in {}{}.", clones.groups.empty() ? "No clones" : counted(clones.groups.size(), "group"),
+      counted(corpus.files.size() - corpus.foreign_files, "file"),
+      clones.accepted_groups > 0 ? fmt::format(", beside {} known before", clones.accepted_groups) : "");
+  if (clones.hidden_groups + clones.hidden_tables + corpus.foreign_files == 0) return text;
+  return text + fmt::format(" Hidden: {} of accessors, overloads or look-alikes, {}, {}; --all shows them.",
+                            counted(clones.hidden_groups, "group"), counted(clones.hidden_tables, "table"),
+                            counted(corpus.foreign_files, "generated or vendored file"));
 }
 
 Json to_json(const Corpus& corpus, const Clones& clones) {

@@ -27,6 +27,9 @@ const Fragment& contrasting_member(const Corpus& corpus, const CloneGroup& group
 // The fragment's lines, read again from its file.
 std::string text_of(const Corpus& corpus, const Fragment& fragment);
 
+// What was searched, found and hidden.
+std::string tally(const Corpus& corpus, const Clones& clones);
+
 // Shows the first `limit` groups, each with where its copies differ.
 void show_clones(Terminal& out, const Corpus& corpus, const Clones& clones, size_t limit);
 

@@ -50,6 +50,15 @@ Excerpt diff_excerpt(Code before, Code after, uint32_t context, Blanks blanks) {
   return excerpt;
 }
 
+Excerpt whole_excerpt(Code code) {
+  Excerpt excerpt;
+  for (const std::string_view line : split_lines(code.text)) {
+    excerpt.push_back({ExcerptLine::Same, code.first_line, code.first_line, line});
+    ++code.first_line;
+  }
+  return excerpt;
+}
+
 Excerpt place_excerpt(const Place& place, uint32_t context) {
   Excerpt excerpt;
   uint32_t number = place.function.start_line;

@@ -35,6 +35,8 @@ enum class Blanks : uint8_t { Ignore, Compare };
 // The lines that differ, with `context` lines around them and a Gap between distant ones.
 Excerpt diff_excerpt(Code before, Code after, uint32_t context, Blanks blanks = Blanks::Ignore);
 
+Excerpt whole_excerpt(Code code);
+
 // The place's lines, marked Focus, with `context` lines of its function around them.
 Excerpt place_excerpt(const Place& place, uint32_t context);
 

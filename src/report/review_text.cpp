@@ -21,8 +21,7 @@ void show_past(Terminal& out, std::string_view role, const PastChange& change, s
   if (!change.after) return;
   out.line(fmt::format("  in {} ({}:{})", change.after->name, change.path, change.after.start_line),
            Terminal::Dim);
-  out.show(tidy(change.before ? diff_excerpt(change.before, change.after, 1)
-                              : place_excerpt(Place::whole("", "", change.after), 0),
+  out.show(tidy(change.before ? diff_excerpt(change.before, change.after, 1) : whole_excerpt(change.after),
                 lines));
 }
 

@@ -14,10 +14,10 @@ constexpr double kCloseShare = 0.6;
 constexpr uint32_t kFindableWeight = 5;
 constexpr size_t kMaxPlaces = 200;
 
-using Tokens = absl::InlinedVector<const Token*, 48>;
+using LineTokens = absl::InlinedVector<const Token*, 48>;
 
-Tokens tokens_at(const Function& function, uint32_t statement) {
-  Tokens tokens;
+LineTokens tokens_at(const Function& function, uint32_t statement) {
+  LineTokens tokens;
   for (const Token& token : function.tokens_of(function.statements[statement])) {
     if (!token.filler) tokens.push_back(&token);
   }
@@ -29,8 +29,8 @@ bool inside(const Function& function, int64_t index) {
 }
 
 // For each of our tokens, its position among theirs, or kNone.
-std::vector<uint32_t> token_partners(const Tokens& ours, const Tokens& theirs) {
-  const auto keys = [](const Tokens& tokens) {
+std::vector<uint32_t> token_partners(const LineTokens& ours, const LineTokens& theirs) {
+  const auto keys = [](const LineTokens& tokens) {
     std::vector<uint32_t> hashes;
     for (const Token* token : tokens) hashes.push_back(token->key());
     return hashes;
@@ -75,8 +75,8 @@ bool Aligner::may_fit(uint32_t at) const {
 
 // Notes in the site which names correspond.
 Aligner::Agreement Aligner::compare(uint32_t index, uint32_t at, Site& site) const {
-  const Tokens ours = tokens_at(source_, index);
-  const Tokens theirs = tokens_at(target_, at);
+  const LineTokens ours = tokens_at(source_, index);
+  const LineTokens theirs = tokens_at(target_, at);
   const bool in_step = same_shape(index, at) && ours.size() == theirs.size();
   const std::vector<uint32_t> partner = in_step ? std::vector<uint32_t>() : token_partners(ours, theirs);
   Agreement agreement;

@@ -41,8 +41,10 @@ std::vector<uint32_t> number_of(const Index& index, const std::string& commit) {
 
 }  // namespace
 
-std::unique_ptr<Index> Project::open_index(const std::vector<std::string>& tips, unsigned collections) {
-  auto index = std::make_unique<Index>(sources, FixRules(repository, settings), tips, collections);
+std::unique_ptr<Index> Project::open_index(const std::vector<std::string>& tips, IndexNeeds needs) {
+  if (in_hook) needs.patience = Patience::GiveUp;
+  auto index = std::make_unique<Index>(sources, FixRules(repository, settings), tips, needs);
+  if (in_hook) return index;
   if (!repository.shallow_commits().empty()) {
     notice("this is a shallow clone, so older fixes are unknown; run git fetch --unshallow to get them");
   }
@@ -90,7 +92,7 @@ Report check(Project& project, const Subject& subject, const ReviewOptions& opti
     std::unique_ptr<Index> index;
     tbb::parallel_invoke(
         [&] { changeset = read_changeset(project.sources, subject.files, TestFiles::Read); },
-        [&] { index = project.open_index(subject.tips, options.knn ? kFixes | kPaperCorpus : kFixes); });
+        [&] { index = project.open_index(subject.tips, {.paper_corpus = options.knn.has_value()}); });
     const auto unexcluded = std::ranges::find_if(
         changeset.skipped, [&](const Skipped& s) { return !options.settings.excludes(s.path); });
     if (changeset.readable_files == 0 && unexcluded != changeset.skipped.end()) {

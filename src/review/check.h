@@ -14,9 +14,10 @@ struct Project {
   Repository repository;
   Settings settings = read_settings(repository);
   Sources sources{repository};
+  bool in_hook = false;  // Then it never waits for an index, and keeps what the history lacks to itself.
 
   // Says on standard error what the history lacks.
-  std::unique_ptr<Index> open_index(const std::vector<std::string>& tips, unsigned collections = kFixes);
+  std::unique_ptr<Index> open_index(const std::vector<std::string>& tips, IndexNeeds needs = {});
   // HEAD, or nothing before the first commit.
   std::vector<std::string> head();
 };

@@ -18,7 +18,7 @@ constexpr uint32_t kMinAgreement = 6;
 constexpr uint32_t kCloseAgreement = 13;
 constexpr size_t kMaxCandidates = 24;
 constexpr double kMinSimilarity = 0.6;
-constexpr double kMinConfidence = 0.82;
+constexpr double kMinCase = 0.82;
 // Code that stands in more places is an idiom, which is not edited everywhere at once.
 constexpr size_t kMaxCopies = 20;
 
@@ -140,7 +140,7 @@ std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
   const Case best_case{.tokens = static_cast<double>(change.before->tokens.size()),
                        .breadth = breadth_around(change)};
   const std::vector<Edit> edits =
-      best_case.confidence() >= kMinConfidence ? portability_.edits(change) : std::vector<Edit>();
+      best_case.confidence() >= kMinCase ? portability_.edits(change) : std::vector<Edit>();
   if (edits.empty()) return std::nullopt;
   const EditedFunction source = {*change.before, *change.after, edits};
   Finding finding{.kind = Finding::MissedCopy,
@@ -150,7 +150,7 @@ std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
     return lineage(knowledge_.base(), version, history_.find_string(path));
   };
   const double least_similarity =
-      std::clamp(1 + kMinConfidence - best_case.confidence() + (best_case.breadth / 2), kMinSimilarity, 0.95);
+      std::clamp(1 + kMinCase - best_case.confidence() + (best_case.breadth / 2), kMinSimilarity, 0.95);
   for (const uint32_t version : candidates(change, edits, least_similarity)) {
     const FunctionPointer code = versions_.code(knowledge_.base(), version);
     Case for_copy = best_case;
@@ -158,10 +158,10 @@ std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
     if (for_copy.similarity < least_similarity) continue;
     const Match match = match_edits(source, *code, Tolerance::Tokens);
     for_copy.evidence = match.evidence;
-    if (!match.on_old_side() || match.new_share > 0 || for_copy.confidence() < kMinConfidence) continue;
+    if (!match.on_old_side() || match.new_share > 0 || for_copy.confidence() < kMinCase) continue;
     for (Place& place : places_of(version)) {
       for_copy.same_file = place.path == change.path;
-      if (for_copy.confidence() < kMinConfidence ||
+      if (for_copy.confidence() < kMinCase ||
           (for_copy.same_file ? overlap(place.function, change.after)
                               : portability_.needs_own_file(change, edits))) {
         continue;

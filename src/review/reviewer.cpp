@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "review/risk_model.h"
+#include "syntax/ignore_comment.h"
 
 namespace dejabug {
 namespace {
@@ -105,7 +106,8 @@ Reviewer::Outcome Reviewer::review_function(const Context& context, const Functi
     finding->place.object = place.object;
     outcome.findings.push_back(std::move(*finding));
   }
-  if (risk >= model.note_threshold) {
+  if (risk >=
+      (options_.settings.risk_threshold > 0 ? options_.settings.risk_threshold : model.note_threshold)) {
     outcome.findings.push_back({.kind = Finding::Risk,
                                 .place = place,
                                 .confidence = risk,
@@ -113,6 +115,31 @@ Reviewer::Outcome Reviewer::review_function(const Context& context, const Functi
     if (!neighbours.empty()) outcome.findings.back().fix = neighbours.front().fix;
   }
   return outcome;
+}
+
+void Reviewer::drop_unwanted(Report& report) const {
+  const Settings& settings = options_.settings;
+  const auto is_ignored = [&](const Place& place, const Finding& finding) {
+    const auto file = sources_.file(place.object, *place.function->language);
+    const IgnoreComments comments(file->text);
+    const uint32_t first = place.function.start_line;
+    const bool is_of_lines = finding.kind == Finding::KnownBug || finding.kind == Finding::MissedCopy;
+    const bool ignored =
+        comments.cover(first, first, finding.kind_name()) ||
+        (is_of_lines && comments.cover(place.start_line, place.end_line, finding.kind_name()));
+    report.ignored += static_cast<size_t>(ignored);
+    return ignored;
+  };
+  for (Finding& finding : report.findings) {
+    std::erase_if(finding.copies, [&](const Place& copy) {
+      return settings.excludes(copy.path) || is_ignored(copy, finding);
+    });
+  }
+  drop_repeats(report.findings);
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    return (finding.is_warning() && !options_.knn && finding.confidence < settings.min_confidence) ||
+           is_ignored(finding.place, finding);
+  });
 }
 
 Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, const std::string& base,
@@ -140,9 +167,7 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
     if (features != nullptr) features->push_back(outcome.features);
   }
   report.risk = RiskModel::shipped().commit_probability(summed_risk);
-  for (Finding& finding : report.findings)
-    std::erase_if(finding.copies, [&](const Place& copy) { return settings.excludes(copy.path); });
-  drop_repeats(report.findings);
+  drop_unwanted(report);
   keep_riskiest(report.findings);
   return report;
 }
@@ -150,7 +175,7 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
 std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const TreeEntry& entry, Report& part) {
   const auto file = sources_.file(entry.blob, *language_of_path(entry.path));
   if (!file->unusable.empty() || file->generated) {
-    part.skipped.push_back({entry.path, file->generated ? "it is generated" : file->unusable});
+    part.skipped.push_back({entry.path, file->generated ? std::string(kGenerated) : file->unusable});
     return {};
   }
   const Extraction extraction = file->extract();
@@ -185,7 +210,7 @@ Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit) {
     std::ranges::move(part.skipped, std::back_inserter(report.skipped));
     report.audited_functions += part.audited_functions;
   }
-  drop_repeats(report.findings);
+  drop_unwanted(report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::confidence);
   return report;
 }

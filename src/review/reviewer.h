@@ -43,6 +43,7 @@ class Reviewer {
   struct Outcome;
 
   Outcome review_function(const Context& context, const FunctionChange& change);
+  void drop_unwanted(Report& report) const;
   std::vector<Finding> audit_file(const Knowledge& knowledge, const TreeEntry& entry, Report& part);
 
   Sources& sources_;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "clones/semantic.h"
+
 namespace dejabug {
 namespace {
 
@@ -17,6 +19,15 @@ void keep_closest(Scores& scores) {
   scores.resize(kept);
 }
 
+std::vector<Relative> measured(const LocatedFunction& query, std::vector<Relative> relatives) {
+  const Fingerprint print = Fingerprint::of(query.function);
+  Yardstick yardstick(print);
+  for (Relative& relative : relatives)
+    relative.likeness = yardstick.measure(Fingerprint::of(relative.place.function));
+  std::ranges::stable_sort(relatives, std::greater(), &Relative::score);
+  return relatives;
+}
+
 std::vector<Relative> ranked(const LocatedFunction& query, std::vector<Relative> relatives,
                              KernelKind kernel) {
   std::erase_if(relatives, [](const Relative& relative) { return !relative.place.function; });
@@ -25,23 +36,31 @@ std::vector<Relative> ranked(const LocatedFunction& query, std::vector<Relative>
   for (const Relative& relative : relatives) functions.push_back(relative.place.function.function.get());
   const std::vector<double> scores =
       Ranker(kernel, Labels::WithoutLocals).similarities(*query.function, functions);
-  const Fingerprint print = Fingerprint::of(query.function);
-  Yardstick yardstick(print);
-  for (size_t i = 0; i < relatives.size(); ++i) {
-    relatives[i].score = scores[i];
-    relatives[i].likeness = yardstick.measure(Fingerprint::of(relatives[i].place.function));
-  }
-  std::ranges::stable_sort(relatives, std::greater(), &Relative::score);
-  return relatives;
+  for (size_t i = 0; i < relatives.size(); ++i) relatives[i].score = scores[i];
+  return measured(query, std::move(relatives));
 }
-
-}  // namespace
 
 bool is_query(const LocatedFunction& query, const Corpus& corpus, uint32_t function) {
   const auto& [file, print] = corpus.functions[function];
   return print.facts.start_line == query.function.start_line && print.facts.text == query.function->content &&
          std::filesystem::equivalent(corpus.files[file].path, query.path);
 }
+
+std::vector<Relative> closest_in(const Corpus& corpus, const LocatedFunction& query, Scores scores) {
+  std::erase_if(scores, [&](const auto& entry) {
+    return std::get<0>(entry) == 0 || is_query(query, corpus, std::get<2>(entry));
+  });
+  keep_closest(scores);
+  std::vector<Relative> relatives(scores.size());
+  tbb::parallel_for(size_t{0}, scores.size(), [&](size_t i) {
+    const uint32_t number = std::get<2>(scores[i]);
+    relatives[i].place = {corpus.files[corpus.functions[number].file].path, load_function(corpus, number)};
+    relatives[i].score = std::get<0>(scores[i]);
+  });
+  return relatives;
+}
+
+}  // namespace
 
 std::vector<Relative> similar_in_tree(const LocatedFunction& query, const Corpus& corpus, KernelKind kernel) {
   const Fingerprint print = Fingerprint::of(query.function);
@@ -57,16 +76,17 @@ std::vector<Relative> similar_in_tree(const LocatedFunction& query, const Corpus
         shared_text(print, other) + (std::min(common, static_cast<double>(print.tokens.size())) / longer),
         ~uint64_t{number}, number};
   });
-  std::erase_if(scores, [&](const auto& entry) {
-    return std::get<0>(entry) == 0 || is_query(query, corpus, std::get<2>(entry));
-  });
-  keep_closest(scores);
-  std::vector<Relative> relatives(scores.size());
-  tbb::parallel_for(size_t{0}, scores.size(), [&](size_t i) {
-    const uint32_t number = std::get<2>(scores[i]);
-    relatives[i].place = {corpus.files[corpus.functions[number].file].path, load_function(corpus, number)};
-  });
-  return ranked(query, std::move(relatives), kernel);
+  return ranked(query, closest_in(corpus, query, std::move(scores)), kernel);
+}
+
+std::vector<Relative> similar_in_meaning(const LocatedFunction& query, const Corpus& corpus,
+                                         const Embedder& embedder) {
+  const Embedding wanted = embedder.embed({&query.function.function, 1}).front();
+  Scores scores;
+  for (uint32_t number = 0; number < corpus.functions.size(); ++number) {
+    scores.emplace_back(cosine(wanted, corpus.functions[number].print.embedding), ~uint64_t{number}, number);
+  }
+  return measured(query, closest_in(corpus, query, std::move(scores)));
 }
 
 std::vector<Relative> similar_in_history(const LocatedFunction& query, Project& project, KernelKind kernel) {

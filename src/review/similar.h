@@ -21,7 +21,8 @@ struct Relative {
 std::vector<Relative> similar_in_tree(const LocatedFunction& query, const Corpus& corpus, KernelKind kernel);
 std::vector<Relative> similar_in_history(const LocatedFunction& query, Project& project, KernelKind kernel);
 
-// Whether the corpus's function is the query itself.
-bool is_query(const LocatedFunction& query, const Corpus& corpus, uint32_t function);
+// The functions whose embeddings are nearest to the query's, which is their score.
+std::vector<Relative> similar_in_meaning(const LocatedFunction& query, const Corpus& corpus,
+                                         const Embedder& embedder);
 
 }  // namespace dejabug

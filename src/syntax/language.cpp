@@ -28,7 +28,7 @@ const TSLanguage* tree_sitter_typescript();
 namespace dejabug {
 namespace {
 
-constexpr Quote kString{"\"", "\"", Quote::OneLine};
+constexpr Quote kOneLineString{"\"", "\"", Quote::OneLine};
 constexpr Quote kLongString{"\"", "\"", Quote::ManyLines};
 constexpr Quote kApostrophes{"'", "'", Quote::OneLine};
 constexpr Quote kCharacter{"'", "'", Quote::Character};
@@ -39,7 +39,7 @@ Language java() {
   return {"java",
           "java",
           tree_sitter_java,
-          {.containers = "class interface", .quotes = {kTextBlock, kString, kCharacter}},
+          {.containers = "class interface", .quotes = {kTextBlock, kOneLineString, kCharacter}},
           {.functions = "method_declaration constructor_declaration compact_constructor_declaration "
                         "static_initializer",
            .closures = "lambda_expression",
@@ -64,7 +64,7 @@ Language c() {
   return {"c",
           "c",
           tree_sitter_c,
-          {.containers = "extern", .quotes = {kString, kCharacter}, .directives = true},
+          {.containers = "extern", .quotes = {kOneLineString, kCharacter}, .directives = true},
           {.functions = "function_definition",
            .blocks = "compound_statement",
            .lists = "case_statement labeled_statement",
@@ -83,7 +83,7 @@ Language cpp() {
           "cpp cc cxx c++ h hh hpp hxx h++ ipp tcc cu",
           tree_sitter_cpp,
           {.containers = "class struct namespace extern",
-           .quotes = {{"R\"(", ")\"", Quote::Raw}, kString, kCharacter},
+           .quotes = {{"R\"(", ")\"", Quote::Raw}, kOneLineString, kCharacter},
            .directives = true},
           {.functions = "function_definition",
            .closures = "lambda_expression",
@@ -106,7 +106,8 @@ Language c_sharp() {
           "cs",
           tree_sitter_c_sharp,
           {.containers = "class struct interface namespace",
-           .quotes = {kRawBlock, {"@\"", "\"", Quote::Raw}, {"@$\"", "\"", Quote::Raw}, kString, kCharacter},
+           .quotes =
+               {kRawBlock, {"@\"", "\"", Quote::Raw}, {"@$\"", "\"", Quote::Raw}, kOneLineString, kCharacter},
            .directives = true},
           {.functions = "method_declaration constructor_declaration destructor_declaration "
                         "operator_declaration conversion_operator_declaration accessor_declaration "
@@ -132,7 +133,7 @@ Language python() {
           tree_sitter_python,
           {.nesting = Nesting::Indentation,
            .containers = "class",
-           .quotes = {kTextBlock, {"'''", "'''", Quote::ManyLines}, kString, kApostrophes},
+           .quotes = {kTextBlock, {"'''", "'''", Quote::ManyLines}, kOneLineString, kApostrophes},
            .slash_comments = false,
            .hash_comments = true},
           {.functions = "function_definition",
@@ -154,7 +155,7 @@ Language javascript() {
           "js jsx mjs cjs",
           tree_sitter_javascript,
           {.containers = "class",
-           .quotes = {kString, kApostrophes, {"`", "`", Quote::ManyLines}},
+           .quotes = {kOneLineString, kApostrophes, {"`", "`", Quote::ManyLines}},
            .regex_literals = true},
           {.functions = "function_declaration generator_function_declaration method_definition",
            .closures = "arrow_function function_expression generator_function",
@@ -193,7 +194,7 @@ Language go() {
   return {"go",
           "go",
           tree_sitter_go,
-          {.quotes = {kString, {"`", "`", Quote::Raw}, kCharacter}},
+          {.quotes = {kOneLineString, {"`", "`", Quote::Raw}, kCharacter}},
           {.functions = "function_declaration method_declaration",
            .closures = "func_literal",
            .blocks = "block expression_switch_statement type_switch_statement select_statement",
@@ -239,7 +240,7 @@ Language kotlin() {
           "kt kts",
           tree_sitter_kotlin,
           {.containers = "class object interface",
-           .quotes = {kRawBlock, kString, {"`", "`", Quote::OneLine}, kCharacter}},
+           .quotes = {kRawBlock, kOneLineString, {"`", "`", Quote::OneLine}, kCharacter}},
           {.functions = "function_declaration secondary_constructor anonymous_initializer getter setter",
            .closures = "lambda_literal anonymous_function",
            .scopes = "class_declaration object_declaration",

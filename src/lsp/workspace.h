@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "report/diagnostic.h"
+#include "review/check.h"
+
+namespace dejabug {
+
+// The editor's open files, which may lie in several repositories. Paths are absolute and canonical.
+class Workspace {
+ public:
+  void set(const std::filesystem::path& path, std::string text);
+  void close(const std::filesystem::path& path);
+
+  // Checks all that differs from HEAD, saved or not, as one change. The diagnostics' paths are absolute.
+  std::vector<Diagnostic> check_all();
+
+ private:
+  struct Checkout {
+    std::unique_ptr<Project> project;
+    std::map<std::string, std::string> buffers;  // By path from the root.
+  };
+
+  static std::vector<Diagnostic> check_one(Checkout& checkout);
+
+  std::map<std::filesystem::path, std::filesystem::path> roots_;  // By folder; empty outside a repository.
+  std::map<std::filesystem::path, Checkout> checkouts_;
+};
+
+}  // namespace dejabug

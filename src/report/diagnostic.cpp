@@ -1,0 +1,163 @@
+#include "report/diagnostic.h"
+
+#include <tbb/parallel_for.h>
+
+#include <map>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "report/clones_output.h"
+#include "report/wording.h"
+#include "review/baseline.h"
+
+namespace dejabug {
+namespace {
+
+constexpr size_t kPanelLines = 60;
+constexpr size_t kPanelColumns = 300;
+constexpr size_t kNamedPlaces = 5;
+
+void add_edits(const Place& place, Sources& sources, std::vector<LineEdit>& edits) {
+  if (!place.suggestion) return;
+  // The function may share its first and last lines with other code.
+  const auto file = sources.file(place.object, *place.function->language);
+  const std::string_view text = file->text;
+  const size_t begin = place.function.offset;
+  const size_t end = begin + place.function->text.size();
+  const size_t line_begin = begin == 0 ? 0 : text.rfind('\n', begin - 1) + 1;
+  const std::string_view rest = text.substr(end, text.find('\n', end) - end);
+  const std::string after =
+      fmt::format("{}{}{}", text.substr(line_begin, begin - line_begin), *place.suggestion, rest);
+  const uint32_t first = place.function.start_line - 1;
+  uint32_t next_line = first;
+  bool in_edit = false;
+  for (const ExcerptLine& line :
+       diff_excerpt({text.substr(line_begin, end - line_begin + rest.size()), first}, {after, first},
+                    UINT16_MAX, Blanks::Compare)) {
+    const bool differs = line.mark != ExcerptLine::Same;
+    if (differs && !in_edit) edits.push_back({place.path, {next_line, next_line}, ""});
+    in_edit = differs;
+    if (line.mark != ExcerptLine::Added) ++next_line;
+    if (differs) edits.back().lines.end = next_line;
+    if (line.mark == ExcerptLine::Added) edits.back().text.append(line.text).append("\n");
+  }
+}
+
+Excerpt suggestion_excerpt(const Place& place) {
+  return diff_excerpt(place.function, {*place.suggestion, place.function.start_line}, 3);
+}
+
+void add_past(Diagnostic& diagnostic, std::string_view role, const PastChange& change) {
+  diagnostic.details.push_back(fmt::format("{} {}", role, describe(change)));
+  if (!change.after) return;
+  const std::string place = fmt::format("{} ({})", change.after->name, change.path);
+  if (change.before) {
+    diagnostic.panels.emplace_back("The old bug and its fix, in " + place,
+                                   diff_excerpt(change.before, change.after, 3), true);
+  } else {
+    diagnostic.panels.emplace_back(place, whole_excerpt(change.after));
+  }
+}
+
+Diagnostic diagnostic_of(const Finding& finding, Sources& sources) {
+  const Place& place = finding.place;
+  Diagnostic diagnostic{std::string(finding.kind_name()),
+                        std::string(finding.kind_name()),
+                        finding.is_warning(),
+                        {place.path, place.start_line, place.end_line, place.function->name},
+                        headline(finding),
+                        finding.reasons};
+  diagnostic.fingerprint = identity_of(finding);
+  if (finding.before) {
+    diagnostic.panels.emplace_back("This edit", diff_excerpt(finding.before, place.function, 3));
+  } else {
+    diagnostic.panels.emplace_back("This code", place_excerpt(place, 3));
+  }
+  if (finding.inducing) add_past(diagnostic, "induced by", *finding.inducing);
+  if (finding.fix)
+    add_past(diagnostic, finding.kind == Finding::Risk ? "nearest past bug fixed by" : "fixed by",
+             *finding.fix);
+  if (place.suggestion) diagnostic.panels.emplace_back("The same edit here", suggestion_excerpt(place));
+  add_edits(place, sources, diagnostic.edits);
+  for (const Place& copy : finding.copies) {
+    diagnostic.related.push_back(
+        {copy.path, copy.start_line, copy.end_line, "copy in " + copy.function->name});
+    diagnostic.panels.emplace_back(fmt::format("The copy in {} ({})", copy.function->name, copy.path),
+                                   copy.suggestion ? suggestion_excerpt(copy) : place_excerpt(copy, 3));
+    add_edits(copy, sources, diagnostic.edits);
+  }
+  return diagnostic;
+}
+
+std::vector<Diagnostic> with_unique_fingerprints(std::vector<Diagnostic> diagnostics) {
+  std::map<std::string, int> seen;
+  for (Diagnostic& diagnostic : diagnostics)
+    diagnostic.fingerprint += fmt::format(":{}", ++seen[diagnostic.fingerprint]);
+  return diagnostics;
+}
+
+}  // namespace
+
+Panel::Panel(std::string heading, const Excerpt& excerpt, bool two_sides)
+    : title(std::move(heading)), side_by_side(two_sides) {
+  for (const ExcerptLine& line : tidy(excerpt, kPanelLines)) {
+    rows.push_back(
+        {line.mark, line.old_number, line.new_number, printable(line.text.substr(0, kPanelColumns))});
+  }
+}
+
+std::string Diagnostic::full_message() const {
+  std::string text = message;
+  for (const std::string& detail : details) text += "; " + detail;
+  for (const Location& other : std::span(related).first(std::min(related.size(), kNamedPlaces))) {
+    text += fmt::format("; {} at {}:{}", other.label, other.path, other.start_line);
+  }
+  return printable(text + (related.size() > kNamedPlaces ? "; ..." : ""));
+}
+
+std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources) {
+  std::vector<Diagnostic> diagnostics;
+  for (const std::vector<const Finding*>& group : group_by_place(report.findings)) {
+    Diagnostic& diagnostic = diagnostics.emplace_back(diagnostic_of(*group.front(), sources));
+    for (const Finding* other : std::span(group).subspan(1)) {
+      if (other->fix) diagnostic.details.push_back("also fixed by " + describe(*other->fix));
+    }
+  }
+  return with_unique_fingerprints(std::move(diagnostics));
+}
+
+std::vector<Diagnostic> diagnostics_of(const Corpus& corpus, const Clones& clones, size_t with_panels,
+                                       const std::function<std::string(const std::string&)>& shown_path) {
+  std::vector<Diagnostic> diagnostics(clones.groups.size());
+  tbb::parallel_for(size_t{0}, diagnostics.size(), [&](size_t i) {
+    const CloneGroup& group = clones.groups[i];
+    Diagnostic& diagnostic = diagnostics[i];
+    diagnostic = {.rule = "clone", .tag = std::string(name_of(group.type))};
+    uint64_t names = 0;
+    for (const Fragment& member : group.members) {
+      const Copy copy(corpus, member);
+      diagnostic.related.push_back({shown_path(copy.path), copy.start_line, copy.end_line, copy.function});
+      names += hash_bytes(identity_of_clone(copy.function));
+    }
+    diagnostic.location = diagnostic.related.front();
+    diagnostic.related.erase(diagnostic.related.begin());
+    diagnostic.message = fmt::format("{}: {}", diagnostic.location.label, describe(group));
+    diagnostic.fingerprint = fmt::format("{:016x}", names);
+    if (i >= with_panels) return;
+    const Fragment& first = group.members.front();
+    const Fragment& second = contrasting_member(corpus, group);
+    const std::string first_text = text_of(corpus, first);
+    const std::string second_text = text_of(corpus, second);
+    const Excerpt excerpt = diff_excerpt({first_text, first.start_line}, {second_text, second.start_line}, 4);
+    if (excerpt.empty()) {
+      diagnostic.panels.emplace_back("Both copies", whole_excerpt({first_text, first.start_line}));
+    } else {
+      diagnostic.panels.emplace_back(
+          fmt::format("{} beside {}", diagnostic.location.label, Copy(corpus, second).function), excerpt,
+          true);
+    }
+  });
+  return with_unique_fingerprints(std::move(diagnostics));
+}
+
+}  // namespace dejabug
