@@ -23,6 +23,7 @@ find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(curl_library curl REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(mimalloc_library mimalloc REQUIRED)
 
@@ -44,7 +45,7 @@ embed_file(engine risk_model_file "${PROJECT_SOURCE_DIR}/models/risk.json")
 target_include_directories(engine PUBLIC src)
 target_compile_definitions(engine PUBLIC DEJABUG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(engine PUBLIC tree_sitter PkgConfig::plumbing absl::flat_hash_map absl::flat_hash_set
-  absl::strings absl::time nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${csv_library})
+  absl::strings absl::time nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${csv_library} ${curl_library})
 
 # Parsing spends a quarter of its time in the C library's allocator. Sanitizers bring their own.
 add_library(allocator INTERFACE)

@@ -12,6 +12,7 @@ target_link_libraries(library PRIVATE tree_sitter PkgConfig::plumbing absl::flat
 target_link_options(library PRIVATE -Wl,--exclude-libs,ALL)
 
 # The shared libraries go along, in a private folder, so that a package runs on any recent distribution.
+# libcurl, and what it shares with dejabug, stay the system's, which gets security updates.
 # Unlike the newer RUNPATH, an RPATH also serves the libraries that those need.
 set_target_properties(dejabug PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/dejabug")
 foreach(target dejabug library)
@@ -20,7 +21,7 @@ endforeach()
 install(TARGETS dejabug RUNTIME_DEPENDENCY_SET bundled DESTINATION bin)
 install(TARGETS library EXPORT dejabug DESTINATION lib)
 install(RUNTIME_DEPENDENCY_SET bundled DESTINATION lib/dejabug
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^libcurl" "^libz\\." "^libzstd" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 
 install(DIRECTORY include/ DESTINATION include)
 install(EXPORT dejabug NAMESPACE dejabug:: FILE dejabugConfig.cmake DESTINATION lib/cmake/dejabug)
@@ -60,5 +61,5 @@ endforeach()
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The dejabug contributors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.31), libc6 (>= 2.36), libstdc++6 (>= 12)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.31), libc6 (>= 2.36), libcurl4, libzstd1, zlib1g, libstdc++6 (>= 12)")
 include(CPack)

@@ -119,9 +119,12 @@ TEST_F(Repo, RiskRanksIntricateCodeAboveAnAccessorAndATest) {
   EXPECT_GT(risk(1), 3 * risk(2));
   EXPECT_GT(risk(0), 0);
   EXPECT_LT(report["risk"].get<double>(), 1);
-  ASSERT_EQ(report["findings"].size(), 1U);
-  EXPECT_EQ(report["findings"][0]["function"], "Parser.parse");
-  EXPECT_THAT(report["findings"][0]["reasons"], Not(IsEmpty()));
+
+  write(".dejabug.toml", fmt::format("[check]\nrisk_threshold = {:f}\n", 0.9 * risk(1)));
+  const Json notes = check()["findings"];
+  ASSERT_EQ(notes.size(), 1U);
+  EXPECT_EQ(notes[0]["function"], "Parser.parse");
+  EXPECT_THAT(notes[0]["reasons"], Not(IsEmpty()));
   EXPECT_EQ(attempt("dejabug check --fail-on warning").status, 0);
 }
 

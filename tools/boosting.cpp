@@ -21,6 +21,7 @@ int direction_of(size_t feature) {
   switch (feature) {
     case kKeepsBehaviour:
     case kCopiedShare:
+    case kRepeatedShare:
     case kOutsideProduct:
     case kCommitFunctions:
       return -1;
@@ -80,9 +81,9 @@ RiskModel boost(std::span<const Example> examples, Feature end) {
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, std::string>>{
            {"objective", "binary:logistic"},
            {"tree_method", "hist"},
-           {"max_depth", "4"},
+           {"max_depth", "3"},
            {"eta", "0.08"},
-           {"min_child_weight", "30"},
+           {"min_child_weight", "50"},
            {"colsample_bytree", "0.6"},
            {"seed", "1"},
            {"nthread", "1"},

@@ -1,4 +1,5 @@
 #include "cli/review_output.h"
+#include "cli/store_options.h"
 
 namespace dejabug {
 namespace {
@@ -6,12 +7,15 @@ namespace {
 struct AuditOptions {
   std::string revision = "HEAD";
   ReviewOutput output;
+  StoreOptions store;
 };
 
 ExitStatus run(const AuditOptions& options) {
   Project project;
   return options.output.print(
-      project, audit(project, options.revision, options.output.histories, {.settings = project.settings}),
+      project,
+      audit(project, options.revision, options.output.histories,
+            {.settings = project.settings, .others = options.store.open(project.repository)}),
       "audit");
 }
 
@@ -24,6 +28,7 @@ void add_audit(Command& parent) {
                                "  dejabug audit --format patch > fixes.patch");
   command.text("revision", options->revision, "The commit whose tree is searched");
   options->output.add_to(command);
+  options->store.add_to(command);
   command.runs(options, run);
 }
 

@@ -1,4 +1,5 @@
 #include "cli/review_output.h"
+#include "cli/store_options.h"
 
 namespace dejabug {
 namespace {
@@ -6,6 +7,7 @@ namespace {
 struct CheckOptions {
   std::string revision;
   ReviewOutput output;
+  StoreOptions store;
   std::string classifier = "fixes";
   size_t k = 1;
   std::string kernel = "stk";
@@ -15,7 +17,8 @@ ExitStatus run(const CheckOptions& options) {
   Project project;
   const ReviewOptions review{.settings = project.settings,
                              .knn = options.classifier == "knn" ? std::optional(options.k) : std::nullopt,
-                             .kernel = kernel_named(options.kernel)};
+                             .kernel = kernel_named(options.kernel),
+                             .others = options.store.open(project.repository)};
   const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
   return options.output.print(project, check(project, subject, review), "check");
 }
@@ -31,6 +34,7 @@ void add_check(Command& parent) {
                                "  dejabug check --format patch | git apply");
   command.text("revision", options->revision, "A commit, or A..B for B since its merge base with A");
   options->output.add_to(command);
+  options->store.add_to(command);
   command
       .choice("--classifier", options->classifier, {"fixes", "knn"},
               "knn is the tree-kernel paper's classifier, which flags most changes")

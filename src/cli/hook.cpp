@@ -1,6 +1,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/review_output.h"
+#include "cli/store_options.h"
 #include "git/hook_script.h"
 #include "report/terminal.h"
 
@@ -28,7 +29,8 @@ ExitStatus check_commit() {
   project.in_hook = true;
   try {
     const Subject subject = find_subject(project.repository, "", {});
-    Report report = check(project, subject, {.settings = project.settings});
+    Report report = check(project, subject,
+                          {.settings = project.settings, .others = StoreOptions().open(project.repository)});
     std::erase_if(report.skipped, [](const Skipped& skipped) { return skipped.reason == kGenerated; });
     return ReviewOutput{.fail_on = project.settings.hook_fail_on, .quiet = true}.print(
         project, std::move(report), "check");

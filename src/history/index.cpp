@@ -168,9 +168,7 @@ std::vector<Index::Draft> Index::draft_lessons(const Changeset& changeset, Colle
       if (change.parent != 0 || (changes_behaviour ? !change.changes_behaviour() : change.edits.empty()))
         continue;
       lesson.before = change.before;
-      std::vector<Range> removed;
-      for (const Edit& edit : telling_edits(change.edits)) removed.push_back(edit.removed);
-      sites = site_terms(*change.before, removed, 1);
+      sites = fix_site_terms(*change.before, telling_edits(change.edits));
       terms = body_terms(*change.before);
     } else {
       if (!change.writes_code() || (change.before && change.edits.empty())) continue;

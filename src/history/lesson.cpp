@@ -64,6 +64,12 @@ Terms site_terms(const Function& function, std::span<const Range> ranges, uint32
   return distinct(std::move(terms));
 }
 
+Terms fix_site_terms(const Function& before, std::span<const Edit> edits) {
+  std::vector<Range> removed;
+  for (const Edit& edit : edits) removed.push_back(edit.removed);
+  return site_terms(before, removed, 1);
+}
+
 Terms body_terms(const Function& function) {
   Terms terms;
   for (const Statement& statement : function.statements) {

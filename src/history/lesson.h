@@ -29,6 +29,7 @@ using Terms = std::vector<uint32_t>;
 
 // The statements in some ranges, and `reach` neighbours on each side.
 Terms site_terms(const Function& function, std::span<const Range> ranges, uint32_t reach);
+Terms fix_site_terms(const Function& before, std::span<const Edit> edits);
 // All distinctive statements.
 Terms body_terms(const Function& function);
 // Names and pairs of names, for the paper's retrieval by text.

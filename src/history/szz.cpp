@@ -1,6 +1,7 @@
 #include "history/szz.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "history/index.h"
 
@@ -99,12 +100,17 @@ std::vector<Suspect> Szz::suspects(uint32_t fix) {
 }
 
 uint32_t Szz::inducing_commit(uint32_t fix) {
-  uint32_t latest = kNone;
-  for (const Suspect& suspect : suspects(fix)) {
-    const uint32_t commit = history_.changes()[suspect.change].commit;
-    if (latest == kNone || history_.comes_before(latest, commit)) latest = commit;
+  std::map<uint32_t, double> weights;
+  for (const Suspect& suspect : suspects(fix))
+    weights[history_.changes()[suspect.change].commit] += suspect.weight;
+  const auto standing = [&](uint32_t commit) { return std::lround(1000 * weights[commit]); };
+  uint32_t best = kNone;
+  for (const auto& [commit, weight] : weights) {
+    if (best == kNone || standing(commit) > standing(best) ||
+        (standing(commit) == standing(best) && history_.comes_before(best, commit)))
+      best = commit;
   }
-  return latest;
+  return best;
 }
 
 std::map<uint32_t, uint32_t> first_fixes(const Index& index, const Ancestry& ancestry) {

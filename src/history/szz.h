@@ -28,7 +28,8 @@ class Szz {
   // Uses only the fix's ancestors. Quickest when fixes come in the index's order.
   std::vector<Suspect> suspects(uint32_t fix);
 
-  // The likeliest commit among the suspects, or kNone. Naming them all would mostly name innocent ones.
+  // The suspect commit that wrote most of what was edited, the later of equals, or kNone.
+  // Naming them all would mostly name innocent ones.
   uint32_t inducing_commit(uint32_t fix);
 
  private:

@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t kYear = int64_t{365} * 86'400;
 constexpr int kFollowedChanges = 40;
 // A larger fix mostly edits code that was not at fault.
-constexpr int kFocusedFixFunctions = 8;
+constexpr int kFocusedFixFunctions = 6;
 
 void describe_catches(std::vector<Catch>& catches) {
   std::vector<CommitInfo*> wanted;
@@ -31,7 +31,7 @@ Hindsight::Hindsight(Sources& sources, const Index& index)
   Szz szz(index);
   for (const uint32_t commit : commits_in_order(index)) {
     newest_ = history_.commits()[commit].time;
-    if (!index.verdict(commit).is_fix() ||
+    if (index.verdict(commit).level < Verdict::Clear ||
         history_.commits()[commit].shape.edited_functions > kFocusedFixFunctions)
       continue;
     for (const Suspect& suspect : szz.suspects(commit)) {

@@ -16,7 +16,7 @@ namespace {
 // Neighbouring pairs come from the same file, so keeping runs of them together gives hard negatives.
 constexpr size_t kRunLength = 16;
 // Of the pairs that are no clones, the share that a model trained without labels may call clones.
-constexpr double kFalseRate = 0.005;
+constexpr double kFalseRate = 0.0004;
 
 struct Schedule {
   size_t epochs;

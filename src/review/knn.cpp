@@ -35,8 +35,9 @@ PastChange KnnClassifier::fix_of(uint32_t inducing, const Lesson& lesson) const 
   return shown;
 }
 
-std::optional<Finding> KnnClassifier::classify(const Place& place, Retriever& retriever,
-                                               Ranker& ranker) const {
+std::optional<Finding> KnnClassifier::classify(const Place& place,
+                                               std::span<const OtherRepositories::Hit> foreign,
+                                               Retriever& retriever, Ranker& ranker) const {
   const Index& index = knowledge_.index();
   const std::vector<Candidate> candidates = retriever.closest(
       {.terms = text_terms(*place.function), .population = population_, .admits = [&](const Document& d) {
@@ -47,12 +48,20 @@ std::optional<Finding> KnnClassifier::classify(const Place& place, Retriever& re
   for (const Candidate& candidate : candidates) {
     functions.push_back(lessons.emplace_back(index.lesson(candidate.document))->after.function.get());
   }
+  for (const OtherRepositories::Hit& hit : foreign)
+    functions.push_back(&*(hit.inducing ? hit.inducing->after : hit.neighbour.fix.after));
   const std::vector<double> similarities = ranker.similarities(*place.function, functions);
-  std::vector<size_t> order(candidates.size());
+  std::vector<size_t> order(functions.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return similarities[i]; });
   order.resize(std::min(order.size(), k_));
   for (const size_t i : order) {
+    if (i >= candidates.size()) {
+      const OtherRepositories::Hit& hit = foreign[i - candidates.size()];
+      if (hit.inducing)
+        return Finding{Finding::ResemblesBug, place, similarities[i], hit.neighbour.fix, hit.inducing};
+      continue;
+    }
     const uint32_t commit = index.documents()[candidates[i].document].commit;
     if (!first_fixes_.contains(commit)) continue;
     return Finding{

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "review/findings.h"
+#include "review/other_repositories.h"
 #include "review/retrieval.h"
 
 namespace dejabug {
@@ -16,7 +17,8 @@ class KnnClassifier {
  public:
   KnnClassifier(const Knowledge& knowledge, size_t k);
 
-  std::optional<Finding> classify(const Place& place, Retriever& retriever, Ranker& ranker) const;
+  std::optional<Finding> classify(const Place& place, std::span<const OtherRepositories::Hit> foreign,
+                                  Retriever& retriever, Ranker& ranker) const;
 
  private:
   bool in_corpus(const Document& document) const;

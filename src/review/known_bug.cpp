@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "review/lineage.h"
 #include "review/matcher.h"
 #include "review/suggestion.h"
 
@@ -14,24 +15,6 @@ constexpr size_t kClosestNeighbours = 4;
 constexpr double kAmpleEvidence = 50;
 constexpr double kLeastEvidence = 20;
 constexpr double kMinConfidence = 0.5;
-
-// A fix that edits many functions, or rewrites one, carries edits that only accompany it.
-double trust_in(const Index& index, const Document& document, const Lesson& lesson) {
-  const Verdict::Level level = index.verdict(document.commit).level;
-  const CommitShape& shape = index.history().commits()[document.commit].shape;
-  const int functions = shape.edited_functions + (shape.added_functions / 2);
-  double trust = level == Verdict::Declared ? 1 : level == Verdict::Clear ? 0.9 : 0.7;
-  if (functions > 3) trust *= 0.8;
-  if (functions > 8) trust *= 0.7;
-  if (functions > 20) trust *= 0.7;
-  // To take a change back is as often a change of mind.
-  if (level != Verdict::Declared && index.verdict(document.commit).reverting != 0) trust *= 0.5;
-  if (level != Verdict::Declared && is_example_path(lesson.path)) trust *= 0.5;
-  // A new parameter marks a new feature.
-  if (level != Verdict::Declared && changes_parameters(*lesson.before, *lesson.after)) trust *= 0.6;
-  if (lesson.edits.size() > 4) trust *= 0.9;
-  return trust;
-}
 
 EditedFunction edits_of(const Lesson& lesson) {
   return {*lesson.before, *lesson.after, lesson.edits};
@@ -141,6 +124,29 @@ bool is_replaced(const Lesson& lesson, const Site& site, const Function& target,
   });
 }
 
+// An audit meets code that has stood for a while, and that was perhaps seen when the fix was made. So it
+// wants a real copy.
+bool lives_on(const Knowledge& knowledge, const Neighbour& neighbour, const Site& site, const Place& place) {
+  constexpr double kCopySimilarity = 0.75;
+  const Lesson& lesson = *neighbour.lesson;
+  const Function& target = *place.function;
+  const History& history = knowledge.index().history();
+  const std::vector<const Change*> past =
+      lineage(knowledge.base(), history.find_version(target.content), history.find_string(place.path));
+  // The fixed function itself has moved on since, unless it is back where it was.
+  if (std::ranges::find(past, neighbour.change) != past.end() ||
+      (place.path == lesson.path && target.name == lesson.before->name)) {
+    return target.hashes(&Statement::key) == lesson.before->hashes(&Statement::key);
+  }
+  // Where the bug was a name left over from a sibling, that name is right in the sibling.
+  if (lesson.edits[site.edit].kind == EditKind::Names && place.path == lesson.path &&
+      target.short_name() != lesson.before->short_name())
+    return false;
+  return site.evidence >= kLeastEvidence &&
+         (token_similarity(*lesson.before, target) >= kCopySimilarity ||
+          (!site.statements.empty() && site.evidence >= 2 * kAmpleEvidence));
+}
+
 // As when a fix was cherry-picked to a branch that was then merged.
 bool is_same_fix(const Neighbour& a, const Neighbour& b) {
   if (a.fix.commit.id == b.fix.commit.id) return true;
@@ -153,16 +159,32 @@ bool is_same_fix(const Neighbour& a, const Neighbour& b) {
 
 }  // namespace
 
+// A fix that edits many functions, or rewrites one, carries edits that only accompany it.
+double trust_in(const Index& index, const Document& document, const Lesson& lesson) {
+  const Verdict::Level level = index.verdict(document.commit).level;
+  const CommitShape& shape = index.history().commits()[document.commit].shape;
+  const int functions = shape.edited_functions + (shape.added_functions / 2);
+  double trust = level == Verdict::Declared ? 1 : level == Verdict::Clear ? 0.9 : 0.7;
+  if (functions > 3) trust *= 0.8;
+  if (functions > 8) trust *= 0.7;
+  if (functions > 20) trust *= 0.7;
+  // To take a change back is as often a change of mind.
+  if (level != Verdict::Declared && index.verdict(document.commit).reverting != 0) trust *= 0.5;
+  if (level != Verdict::Declared && is_example_path(lesson.path)) trust *= 0.5;
+  // A new parameter marks a new feature.
+  if (level != Verdict::Declared && changes_parameters(*lesson.before, *lesson.after)) trust *= 0.6;
+  if (lesson.edits.size() > 4) trust *= 0.9;
+  return trust;
+}
+
 std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function& function,
                                      std::span<const Range> statements, Retriever& retriever,
                                      Ranker& ranker) {
   const Index& index = knowledge.index();
   std::vector<Neighbour> neighbours;
-  std::vector<const Function*> sides;
   for (const Candidate& candidate : retriever.closest(query_for_fixes(knowledge, function, statements))) {
     const Document& document = index.documents()[candidate.document];
-    const bool may_apply = 5 * candidate.site_hits >= 2U * document.site_terms &&
-                           (candidate.site_hits >= 2 || document.site_terms <= 2);
+    const bool may_apply = candidate.site_hits >= needed_site_hits(document.site_terms);
     if (!may_apply && neighbours.size() >= kClosestNeighbours) continue;
     const std::shared_ptr<const Lesson> lesson = index.lesson(candidate.document);
     neighbours.push_back(
@@ -170,9 +192,15 @@ std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function&
          {{.id = index.history().id(document.commit)}, lesson->path, lesson->before, lesson->after},
          &index.history().changes()[document.change],
          trust_in(index, document, *lesson)});
-    sides.push_back(lesson->before.function.get());
-    sides.push_back(lesson->after.function.get());
   }
+  rank_neighbours(function, neighbours, ranker);
+  return neighbours;
+}
+
+void rank_neighbours(const Function& function, std::vector<Neighbour>& neighbours, Ranker& ranker) {
+  std::vector<const Function*> sides;
+  for (const Neighbour& neighbour : neighbours)
+    sides.insert(sides.end(), {&*neighbour.lesson->before, &*neighbour.lesson->after});
   const std::vector<double> similarities = ranker.similarities(function, sides);
   for (size_t i = 0; i < neighbours.size(); ++i) {
     neighbours[i].buggy_similarity = similarities[2 * i];
@@ -180,7 +208,6 @@ std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function&
   }
   std::ranges::stable_sort(neighbours, std::greater(),
                            [](const Neighbour& n) { return std::pair(n.buggy_similarity, n.trust); });
-  return neighbours;
 }
 
 std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& place,
@@ -203,9 +230,10 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
         continue;
       const double value =
           neighbour.trust * specificity(lesson, site, target) * (0.3 + (0.7 * match.old_share)) * oversight;
-      if (value > confidence && value >= kMinConfidence &&
-          (changes.empty() ||
-           (!is_replaced(lesson, site, target, changes) && is_introduced(lesson, site, changes)))) {
+      if (value <= confidence || value < kMinConfidence) continue;
+      if (changes.empty()
+              ? lives_on(knowledge, neighbour, site, place)
+              : !is_replaced(lesson, site, target, changes) && is_introduced(lesson, site, changes)) {
         best = &site;
         confidence = value;
       }

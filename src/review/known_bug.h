@@ -19,9 +19,15 @@ struct Neighbour {
   double fixed_similarity = 0;
 };
 
+// See Neighbour::trust.
+double trust_in(const Index& index, const Document& document, const Lesson& lesson);
+
 // Of the 100 candidates, the closest few and all whose edits might apply, ranked by the kernel.
 std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function& function,
                                      std::span<const Range> statements, Retriever& retriever, Ranker& ranker);
+
+// Fills in the similarities, and sorts by them.
+void rank_neighbours(const Function& function, std::vector<Neighbour>& neighbours, Ranker& ranker);
 
 // One finding for each neighbour whose bug stands at `written` in the place's function. A bug that the
 // change only kept or moved does not count: `changes` are all the functions that it touched, and are empty

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "clones/lcs.h"
+
 namespace dejabug {
 namespace {
 
@@ -183,6 +185,20 @@ Match match_edits(const EditedFunction& source, const Function& target, Toleranc
     match.new_share /= total;
   }
   return match;
+}
+
+double token_similarity(const Function& a, const Function& b) {
+  const auto keys = [](const Function& function) {
+    std::vector<uint32_t> hashes;
+    for (const Token& token : function.tokens) {
+      if (!token.filler) hashes.push_back(token.key());
+    }
+    return hashes;
+  };
+  const std::vector<uint32_t> ours = keys(a);
+  const std::vector<uint32_t> theirs = keys(b);
+  return 2.0 * static_cast<double>(LcsPattern(ours).length_with(theirs)) /
+         static_cast<double>(ours.size() + theirs.size());
 }
 
 }  // namespace dejabug

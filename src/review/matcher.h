@@ -43,4 +43,7 @@ bool only_ends(const EditedFunction& source, const Edit& edit);
 // The statements to point a reader at: the site's, or where it is a gap, the nearest that has code.
 Range shown_statements(const Site& site, const Function& target);
 
+// The share of their tokens that two functions have in common, in order, whatever their locals are called.
+double token_similarity(const Function& a, const Function& b);
+
 }  // namespace dejabug

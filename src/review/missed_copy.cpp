@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "clones/lcs.h"
 #include "review/lineage.h"
 #include "review/matcher.h"
 #include "review/suggestion.h"
@@ -21,20 +20,6 @@ constexpr double kMinSimilarity = 0.6;
 constexpr double kMinCase = 0.82;
 // Code that stands in more places is an idiom, which is not edited everywhere at once.
 constexpr size_t kMaxCopies = 20;
-
-double token_similarity(const Function& a, const Function& b) {
-  const auto keys = [](const Function& function) {
-    std::vector<uint32_t> hashes;
-    for (const Token& token : function.tokens) {
-      if (!token.filler) hashes.push_back(token.key());
-    }
-    return hashes;
-  };
-  const std::vector<uint32_t> ours = keys(a);
-  const std::vector<uint32_t> theirs = keys(b);
-  return 2.0 * static_cast<double>(LcsPattern(ours).length_with(theirs)) /
-         static_cast<double>(ours.size() + theirs.size());
-}
 
 // What speaks for a copy needing the edit.
 struct Case {
@@ -78,7 +63,7 @@ CopyFinder::CopyFinder(const Knowledge& knowledge, VersionReader& versions, Sour
 // in.
 double CopyFinder::breadth_around(const FunctionChange& change) const {
   const double same = same_edits_.at(edit_hashes(change));
-  return (0.2 * std::log2(functions_ - same + 1)) + (0.05 * std::log2(same));
+  return (0.27 * std::log2(functions_ - same + 1)) + (0.1 * std::log2(same));
 }
 
 std::vector<uint32_t> CopyFinder::candidates(const FunctionChange& change, const std::vector<Edit>& edits,

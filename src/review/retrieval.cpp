@@ -48,7 +48,7 @@ std::vector<Candidate> Retriever::closest(const Query& query) {
 
 Query query_for_fixes(const Knowledge& knowledge, const Function& function,
                       std::span<const Range> statements) {
-  return {site_terms(function, statements, 2), body_terms(function), knowledge.fixed_functions(),
+  return {site_terms(function, statements, kQueryReach), body_terms(function), knowledge.fixed_functions(),
           [&knowledge](const Document& document) {
             return document.collection == kFixes && knowledge.is_known_fix(document.commit);
           }};

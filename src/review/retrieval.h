@@ -4,6 +4,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -16,6 +17,13 @@
 namespace dejabug {
 
 constexpr size_t kCandidates = 100;
+// How many statements on each side of those that a change wrote count as its site.
+constexpr uint32_t kQueryReach = 2;
+
+// How many of a fix's site terms a function must have for its edits to be worth trying.
+constexpr size_t needed_site_hits(size_t site_terms) {
+  return std::max(((2 * site_terms) + 4) / 5, site_terms <= 2 ? size_t{1} : size_t{2});
+}
 
 struct Candidate {
   uint32_t document = 0;

@@ -78,7 +78,39 @@ Reviewer::Reviewer(Sources& sources, const Index& index, ReviewOptions options)
                        Ranker(options_.kernel, options_.knn ? Labels::Spelled : Labels::WithoutLocals)};
       }) {}
 
-Reviewer::Outcome Reviewer::review_function(const Context& context, const FunctionChange& change) {
+// One list for each question; those with nothing written are not asked.
+std::vector<Reviewer::Hits> Reviewer::ask_others(
+    const Knowledge& knowledge, const std::vector<OtherRepositories::Question>& questions) const {
+  std::vector<Hits> lists(questions.size());
+  if (!options_.others) return lists;
+  std::vector<OtherRepositories::Question> asked = questions;
+  std::erase_if(asked, [](const auto& question) { return question.written.empty(); });
+  std::vector<Hits> answers = options_.others->ask(
+      asked, options_.knn ? OtherRepositories::Wanted::FixesAndInducing : OtherRepositories::Wanted::Fixes);
+  for (size_t i = 0, answer = 0; i < lists.size(); ++i) {
+    if (!questions[i].written.empty()) lists[i] = std::move(answers[answer++]);
+    // A fork shares this repository's commits, of which its own history has the last word.
+    std::erase_if(lists[i], [&](const OtherRepositories::Hit& hit) {
+      const uint32_t commit = knowledge.index().history().find_commit(hit.neighbour.fix.commit.id);
+      return commit != kNone && knowledge.known().contains(commit);
+    });
+  }
+  return lists;
+}
+
+// After the local ones, so that of two equal fixes the local one is named.
+void Reviewer::add_foreign(const Function& function, const Hits& foreign,
+                           std::vector<Neighbour>& neighbours) {
+  std::vector<Neighbour> fixes;
+  for (const OtherRepositories::Hit& hit : foreign) {
+    if (!hit.inducing) fixes.push_back(hit.neighbour);
+  }
+  rank_neighbours(function, fixes, scratch_.local().ranker);
+  std::ranges::move(fixes, std::back_inserter(neighbours));
+}
+
+Reviewer::Outcome Reviewer::review_function(const Context& context, const FunctionChange& change,
+                                            const Hits& foreign) {
   Scratch& scratch = scratch_.local();
   const Place place = Place::whole(change.path, *new_blob(context.changeset, change.path), change.after);
   const std::vector<Range> written = written_statements(change);
@@ -94,12 +126,14 @@ Reviewer::Outcome Reviewer::review_function(const Context& context, const Functi
                       change.after->content};
   if (context.knn) {
     if (written.empty()) return outcome;
-    if (auto finding = context.knn->classify(place, scratch.retriever, scratch.ranker))
+    if (auto finding = context.knn->classify(place, foreign, scratch.retriever, scratch.ranker))
       outcome.findings.push_back(std::move(*finding));
     return outcome;
   }
+  std::vector<Neighbour> all_neighbours = neighbours;
+  add_foreign(*change.after, foreign, all_neighbours);
   outcome.findings =
-      find_known_bugs(context.knowledge, place, written, neighbours, context.changeset.functions);
+      find_known_bugs(context.knowledge, place, written, all_neighbours, context.changeset.functions);
   // Copies need not follow a change that is itself in doubt.
   if (std::optional<Finding> finding =
           outcome.findings.empty() ? context.copies.find(change) : std::nullopt) {
@@ -152,9 +186,15 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
   for (const FunctionChange& change : changeset.functions) {
     if (change.writes_code() && !settings.excludes(change.path)) changes.push_back(&change);
   }
+  std::vector<OtherRepositories::Question> questions;
+  questions.reserve(changes.size());
+  for (const FunctionChange* change : changes)
+    questions.push_back(
+        {&*change->after, change->in_tests ? std::vector<Range>() : written_statements(*change)});
+  const std::vector<Hits> foreign = ask_others(knowledge, questions);
   std::vector<Outcome> outcomes(changes.size());
   tbb::parallel_for(size_t{0}, changes.size(),
-                    [&](size_t i) { outcomes[i] = review_function(context, *changes[i]); });
+                    [&](size_t i) { outcomes[i] = review_function(context, *changes[i], foreign[i]); });
 
   Report report{
       .skipped = changeset.skipped, .known_commits = knowledge.commits(), .known_fixes = knowledge.fixes()};
@@ -178,16 +218,24 @@ std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const Tree
     part.skipped.push_back({entry.path, file->generated ? std::string(kGenerated) : file->unusable});
     return {};
   }
-  const Extraction extraction = file->extract();
+  Extraction extraction = file->extract();
   for (const Problem& problem : extraction.problems) part.skipped.push_back({entry.path, problem.describe()});
+  std::erase_if(extraction.functions,
+                [&](const PlacedFunction& function) { return is_test(entry.path, function->name); });
+  part.audited_functions = extraction.functions.size();
+  std::vector<OtherRepositories::Question> questions;
+  questions.reserve(extraction.functions.size());
+  for (const PlacedFunction& function : extraction.functions)
+    questions.push_back({&*function, {{0, static_cast<uint32_t>(function->statements.size())}}});
+  const std::vector<Hits> foreign = ask_others(knowledge, questions);
   std::vector<Finding> findings;
-  for (const PlacedFunction& function : extraction.functions) {
-    if (is_test(entry.path, function->name)) continue;
-    ++part.audited_functions;
+  for (size_t i = 0; i < questions.size(); ++i) {
+    const PlacedFunction& function = extraction.functions[i];
+    const std::vector<Range>& all = questions[i].written;
     Scratch& scratch = scratch_.local();
-    const std::vector<Range> all = {{0, static_cast<uint32_t>(function->statements.size())}};
-    const std::vector<Neighbour> neighbours =
+    std::vector<Neighbour> neighbours =
         nearest_fixes(knowledge, *function, all, scratch.retriever, scratch.ranker);
+    add_foreign(*function, foreign[i], neighbours);
     std::ranges::move(
         find_known_bugs(knowledge, Place::whole(entry.path, entry.blob, function), all, neighbours, {}),
         std::back_inserter(findings));

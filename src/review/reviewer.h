@@ -11,6 +11,7 @@
 #include "review/knn.h"
 #include "review/known_bug.h"
 #include "review/missed_copy.h"
+#include "review/other_repositories.h"
 #include "review/risk_features.h"
 
 namespace dejabug {
@@ -19,6 +20,7 @@ struct ReviewOptions {
   Settings settings;
   std::optional<size_t> knn;  // The paper's classifier, with this k, in place of the other findings.
   KernelKind kernel = KernelKind::Stk;
+  std::shared_ptr<OtherRepositories> others;  // May be null.
 };
 
 // Judges changes. `check` and `replay` share it, so their verdicts agree. Thread-safe.
@@ -39,10 +41,14 @@ class Reviewer {
     Retriever retriever;
     Ranker ranker;
   };
+  using Hits = std::vector<OtherRepositories::Hit>;
   struct Context;
   struct Outcome;
 
-  Outcome review_function(const Context& context, const FunctionChange& change);
+  Outcome review_function(const Context& context, const FunctionChange& change, const Hits& foreign);
+  std::vector<Hits> ask_others(const Knowledge& knowledge,
+                               const std::vector<OtherRepositories::Question>& questions) const;
+  void add_foreign(const Function& function, const Hits& foreign, std::vector<Neighbour>& neighbours);
   void drop_unwanted(Report& report) const;
   std::vector<Finding> audit_file(const Knowledge& knowledge, const TreeEntry& entry, Report& part);
 

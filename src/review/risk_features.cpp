@@ -49,16 +49,44 @@ std::vector<uint32_t> ends_ahead(const Function& function) {
 
 }  // namespace
 
-const std::array<std::string_view, kFeatureCount> kFeatureNames = {
-    "added_statements", "added_tokens",        "added_branches",    "added_loops",          "added_operators",
-    "added_literals",   "added_locals",        "added_depth",       "removed_statements",   "edits",
-    "is_new",           "keeps_behaviour",     "copied_share",      "statements",           "branches",
-    "outside_product",  "past_changes",        "past_fixes",        "days_since_change",    "file_changes",
-    "file_fix_share",   "commit_functions",    "commit_statements", "commit_touches_tests", "bug_similarity",
-    "bug_margin",       "neighbour_similarity"};
+const std::array<std::string_view, kFeatureCount> kFeatureNames = {"added_statements",
+                                                                   "added_tokens",
+                                                                   "added_branches",
+                                                                   "added_loops",
+                                                                   "added_operators",
+                                                                   "added_literals",
+                                                                   "added_locals",
+                                                                   "added_depth",
+                                                                   "added_names",
+                                                                   "repeated_share",
+                                                                   "removed_statements",
+                                                                   "edits",
+                                                                   "is_new",
+                                                                   "keeps_behaviour",
+                                                                   "copied_share",
+                                                                   "statements",
+                                                                   "branches",
+                                                                   "outside_product",
+                                                                   "past_changes",
+                                                                   "past_fixes",
+                                                                   "days_since_change",
+                                                                   "file_changes",
+                                                                   "file_fix_share",
+                                                                   "file_share_of_changes",
+                                                                   "commit_functions",
+                                                                   "commit_share",
+                                                                   "commit_statements",
+                                                                   "commit_touches_tests",
+                                                                   "bug_similarity",
+                                                                   "bug_margin",
+                                                                   "neighbour_similarity"};
 
 FeatureReader::FeatureReader(const Knowledge& knowledge, const Changeset& changeset) : knowledge_(knowledge) {
   for (const FunctionChange& change : changeset.functions) {
+    for (const Range range : change.writes_code() ? written_statements(change) : std::vector<Range>()) {
+      for (uint32_t index = range.begin; index < range.end; ++index)
+        ++written_shapes_[change.after->statements[index].shape];
+    }
     if (change.in_tests) {
       of_commit_[kCommitTouchesTests] = 1;
       continue;
@@ -81,6 +109,8 @@ void FeatureReader::read_history(const FunctionChange& change, Features& feature
   const uint32_t path = history.find_string(change.old_path);
   const Knowledge::PathTotals totals = knowledge_.totals(path);
   features[kFileChanges] = static_cast<float>(totals.changes);
+  features[kFileShareOfChanges] =
+      static_cast<float>(totals.changes) / static_cast<float>(knowledge_.commits() + 100);
   features[kFileFixShare] = static_cast<float>(totals.fixes) / static_cast<float>(totals.changes + 10);
   if (!change.before) return;
   for (const Change* past : lineage(knowledge_.base(), history.find_version(change.before->content), path)) {
@@ -99,15 +129,18 @@ Features FeatureReader::read(const FunctionChange& change, std::span<const Neigh
   Features features = of_commit_;
   const std::vector<uint32_t> depths = ends_ahead(function);
   float copied_tokens = 0;
+  absl::flat_hash_set<uint32_t> names;
   for (const Range range : written_statements(change)) {
     for (uint32_t index = range.begin; index < range.end; ++index) {
       const Statement& statement = function.statements[index];
       if (statement.kind == Statement::End) continue;
       ++features[kAddedStatements];
+      features[kRepeatedShare] += 1 - (1 / written_shapes_.at(statement.shape));
       features[kAddedDepth] = std::max(features[kAddedDepth], static_cast<float>(depths[index]));
       for (const Token& token : function.tokens_of(statement)) {
         if (token.filler) continue;
         ++features[kAddedTokens];
+        if (token.role == Role::Name) names.insert(token.hash);
         if (removed_keys_.contains(statement.key)) ++copied_tokens;
         if (const Feature counter = counter_of(token); counter != kFeatureCount) ++features[counter];
       }
@@ -115,6 +148,9 @@ Features FeatureReader::read(const FunctionChange& change, std::span<const Neigh
   }
   for (const Edit& edit : change.edits)
     features[kRemovedStatements] += static_cast<float>(edit.removed.size());
+  features[kAddedNames] = static_cast<float>(names.size());
+  features[kRepeatedShare] /= std::max(features[kAddedStatements], 1.0F);
+  features[kCommitShare] = features[kAddedStatements] / std::max(features[kCommitStatements], 1.0F);
   features[kEdits] = static_cast<float>(change.edits.size());
   features[kIsNew] = change.before ? 0 : 1;
   features[kKeepsBehaviour] = change.before && !change.changes_behaviour() ? 1 : 0;

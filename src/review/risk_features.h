@@ -22,6 +22,8 @@ enum Feature : uint8_t {
   kAddedLiterals,
   kAddedLocals,
   kAddedDepth,
+  kAddedNames,
+  kRepeatedShare,
   kRemovedStatements,
   kEdits,
   kIsNew,
@@ -35,7 +37,9 @@ enum Feature : uint8_t {
   kDaysSinceChange,
   kFileChanges,
   kFileFixShare,
+  kFileShareOfChanges,
   kCommitFunctions,
+  kCommitShare,
   kCommitStatements,
   kCommitTouchesTests,
   kBugSimilarity,
@@ -63,6 +67,7 @@ class FeatureReader {
   const Knowledge& knowledge_;
   Features of_commit_{};
   absl::flat_hash_set<uint32_t> removed_keys_;
+  absl::flat_hash_map<uint32_t, float> written_shapes_;  // How often the changeset writes each.
 };
 
 // A feature's value in plain words; empty where it would not read as a reason for concern.

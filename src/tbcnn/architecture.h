@@ -52,31 +52,13 @@ inline Architecture architecture_of(Preset preset, Pass pass) {
                : Architecture{.layers = 4, .width = 200, .hidden = {400, 400, 300}, .classes = classes};
   }
   if (preset == Preset::Semantic && pass == Pass::Detect) {
-    if (const char* e = getenv("ARCH")) {
-      Architecture a{.embedding = 32, .projection = 128, .pairing = PairInput::Cosine};
-      int v, m;
-      sscanf(e, "%d %zu %zu %d", &v, &a.layers, &a.width, &m);
-      a.mean_pooling = m;
-      a.views = v == 0   ? std::vector{Labels::WithoutLocals}
-                : v == 1 ? std::vector{Labels::TypesOnly}
-                         : std::vector{Labels::WithoutLocals, Labels::TypesOnly};
-      return a;
-    }  // TEMP
     return {.views = {Labels::WithoutLocals},
             .embedding = 32,
-            .width = 384,
+            .width = 256,
+            .mean_pooling = true,
             .projection = 128,
             .pairing = PairInput::Cosine};
   }
-  if (const char* e = getenv("ARCH2")) {
-    Architecture a{.views = {Labels::TypesOnly, Labels::Spelled},
-                   .mean_pooling = true,
-                   .pairing = PairInput::Symmetric,
-                   .hidden = {64},
-                   .classes = classes};
-    sscanf(e, "%zu %zu %zu %zu", &a.embedding, &a.layers, &a.width, &a.hidden[0]);
-    return a;
-  }  // TEMP
   return {.views = {Labels::TypesOnly, Labels::Spelled},
           .embedding = 16,
           .width = 96,

@@ -1,0 +1,123 @@
+#include "shared/push.h"
+
+#include <tbb/parallel_for.h>
+
+#include <set>
+
+#include "history/szz.h"
+#include "review/replay.h"
+#include "shared/shared_document.h"
+
+namespace dejabug {
+namespace {
+
+// A fix's lesson, or a change that a fix blames.
+struct Item {
+  uint32_t fix;
+  uint32_t document = kNone;
+  const Change* inducing = nullptr;
+};
+
+std::vector<Item> items_of(const Knowledge& knowledge) {
+  const Index& index = knowledge.index();
+  const History& history = index.history();
+  std::vector<Item> items;
+  std::set<uint32_t> fixes;
+  for (uint32_t number = 0; number < index.documents().size(); ++number) {
+    const Document& document = index.documents()[number];
+    if (document.collection != kFixes || !knowledge.is_known_fix(document.commit) ||
+        knowledge.was_reverted(history.changes()[document.change]))
+      continue;
+    items.push_back({document.commit, number});
+    fixes.insert(document.commit);
+  }
+  Szz szz(index);
+  std::set<uint32_t> blamed;
+  for (const uint32_t fix : commits_in_order(index)) {
+    const uint32_t inducing = fixes.contains(fix) ? szz.inducing_commit(fix) : kNone;
+    for (const Suspect& suspect : inducing == kNone ? std::vector<Suspect>() : szz.suspects(fix)) {
+      const Change& change = history.changes()[suspect.change];
+      if (change.commit == inducing && blamed.insert(suspect.change).second)
+        items.push_back({fix, kNone, &change});
+    }
+  }
+  return items;
+}
+
+std::vector<Json> documents_of(Project& project, const Index& index, const std::string& name) {
+  const History& history = index.history();
+  Knowledge knowledge(index);
+  knowledge.move_to({}, index.tips());
+  const std::vector<Item> items = items_of(knowledge);
+  std::vector<std::array<CommitInfo, 2>> commits;
+  std::vector<CommitInfo*> undescribed;
+  commits.reserve(items.size());
+  for (const Item& item : items) {
+    commits.push_back({CommitInfo{history.id(item.fix)},
+                       CommitInfo{history.id(item.inducing != nullptr ? item.inducing->commit : item.fix)}});
+    for (CommitInfo& commit : commits.back()) undescribed.push_back(&commit);
+  }
+  describe_in_place(undescribed);
+
+  VersionReader versions(project.sources);
+  std::vector<Json> documents(items.size());
+  tbb::parallel_for(size_t{0}, items.size(), [&](size_t i) {
+    const auto& [fix, own] = commits[i];
+    if (const Change* change = items[i].inducing) {
+      const std::string path(history.string(change->path));
+      const std::vector<PlacedFunction> found =
+          versions.instances(history, change->after, own.id + ":" + path, path);
+      if (!found.empty() && !project.settings.excludes(path))
+        documents[i] = inducing_document({own, path, {}, found.front(), name}, fix);
+    } else if (const auto lesson = index.lesson(items[i].document);
+               !project.settings.excludes(lesson->path)) {
+      documents[i] = fix_document({fix, lesson->path, lesson->before, lesson->after, name}, *lesson,
+                                  trust_in(index, index.documents()[items[i].document], *lesson));
+    }
+  });
+  std::erase(documents, nullptr);
+  return documents;
+}
+
+}  // namespace
+
+Pushed push(Project& project, StoreWriter& store, const std::string& name, Rewind rewind) {
+  if (!project.repository.shallow_commits().empty())
+    throw Error("a shallow clone would take older fixes out of the store; run git fetch --unshallow");
+  const std::string head = project.repository.resolve("HEAD");
+  const int64_t tip_time = describe_commits({head}).at(0).time;
+  std::vector<Json> documents;
+  with_repair(project.repository, [&] {
+    const std::unique_ptr<Index> index = project.open_index({head});
+    if (index->lacks_blobs() && rewind == Rewind::Refuse)
+      throw Error("the fixes in those files would be taken out of the store; fetch them, or use --force");
+    documents = documents_of(project, *index, name);
+  });
+  store.prepare();
+  std::map<std::string, int64_t> stale = store.list(name);
+  // A CI job may run late, and must not undo the work of one for a newer commit.
+  if (rewind == Rewind::Refuse &&
+      std::ranges::any_of(stale, [&](const auto& entry) { return entry.second > tip_time; }))
+    return {.behind = true};
+  const size_t kept =
+      std::erase_if(documents, [&](const Json& document) { return stale.erase(document["key"]) > 0; });
+  for (Json& document : documents) document["tip_time"] = tip_time;
+  store.add(documents);
+  std::vector<std::string> keys;
+  keys.reserve(stale.size());
+  for (const auto& [key, time] : stale) keys.push_back(key);
+  store.erase(keys);
+  store.refresh();
+  return {documents.size(), keys.size(), kept};
+}
+
+Pushed remove_repository(StoreWriter& store, const std::string& name) {
+  store.prepare();
+  std::vector<std::string> keys;
+  for (const auto& [key, time] : store.list(name)) keys.push_back(key);
+  store.erase(keys);
+  store.refresh();
+  return {.removed = keys.size()};
+}
+
+}  // namespace dejabug

@@ -1,0 +1,105 @@
+#include "shared/search.h"
+
+#include "base/hash.h"
+#include "base/pattern.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "shared/shared_document.h"
+
+namespace dejabug {
+
+std::string repository_name(const Repository& repository) {
+  if (const char* name = std::getenv("DEJABUG_REPOSITORY"); name != nullptr && *name != '\0') return name;
+  // The host is left out, and any credentials with it, so that ssh and https clones agree.
+  static const Pattern remote(
+      R"(^(?:[a-z+]+://[^/]+/|[^/:]+:)(?:[^@]*@[^/]*/)?/?([^?#@]+?)(?:\.git)?/?(?:[?#].*)?$)");
+  std::string name;
+  if (RE2::PartialMatch(std::string(trim(try_git({"config", "remote.origin.url"}).value_or(""))), remote,
+                        &name))
+    return name;
+  const std::filesystem::path& folder = repository.common_dir();
+  return (folder.filename() == ".git" ? folder.parent_path() : folder).filename().string();
+}
+
+std::string failure_of(const Reply& reply) {
+  static const Pattern error_type(R"re("type" ?: ?"([a-z_]{1,60})")re");
+  if (reply.status == 0) return reply.body;
+  std::string type;
+  RE2::PartialMatch(reply.body, error_type, &type);
+  return fmt::format("HTTP status {}{}{}", reply.status, type.empty() ? "" : ", ", type);
+}
+
+Json SharedSearch::search_for(const Question& question, Wanted wanted) const {
+  const auto equals = [](const char* field, const Json& value) { return Json{{"term", {{field, value}}}}; };
+  Json query = {{"filter", Json::array({equals("format", kStoreFormat)})},
+                {"must_not", equals("repository", own_name_)}};
+  if (wanted == Wanted::Fixes) query["filter"].push_back(equals("kind", "fix"));
+  if (retrieval_ == Retrieval::MoreLikeThis || wanted != Wanted::Fixes) {
+    query["must"]["more_like_this"] = {{"fields", {"code", "code.prefixes"}},
+                                       {"like", question.function->text},
+                                       {"min_term_freq", 1},
+                                       {"min_doc_freq", 1}};
+  } else {
+    query["must"]["terms_set"]["sites"] = {
+        {"terms", terms_json(site_terms(*question.function, question.written, kQueryReach))},
+        {"minimum_should_match_field", "needed_sites"}};
+    for (const Json& term : terms_json(body_terms(*question.function)))
+      query["should"].push_back(equals("terms", term));
+  }
+  // Forks hold the same edits, and would crowd out the rest.
+  return {{"size", kCandidates},
+          {"track_total_hits", false},
+          {"_source", {"repository", "language", "shown"}},
+          {"collapse", {{"field", "edit"}}},
+          {"query", {{"bool", std::move(query)}}}};
+}
+
+// Keeps what is usable of a partial answer, and then throws.
+void SharedSearch::read_reply(const Reply& reply, std::vector<std::vector<Hit>>& lists) {
+  if (reply.status != 200) throw Error("{}", failure_of(reply));
+  const Json responses = parse_json(reply.body).at("responses");
+  std::string problem = responses.size() == lists.size() ? "" : "it answered only in part";
+  for (size_t i = 0; i < std::min(responses.size(), lists.size()); ++i) {
+    const Json& response = responses.at(i);
+    if (response.contains("error")) {
+      problem = failure_of({response.value("status", 500), to_text(response["error"])});
+      continue;
+    }
+    if (response.at("timed_out") == true || response.at("_shards").at("failed") != 0)
+      problem = "it answered only in part";
+    for (const Json& found : response.at("hits").at("hits")) {
+      if (lists[i].size() == kCandidates) break;
+      const Json& source = found.at("_source");
+      try {
+        lists[i].push_back(
+            parsed_.get(hash_bytes(to_text(source)), [&] { return Parsed{parse_document(source)}; })->hit);
+      } catch (const Error& error) {
+        problem = error.what();
+      }
+    }
+  }
+  if (!problem.empty()) throw Error("{}", problem);
+}
+
+std::vector<std::vector<OtherRepositories::Hit>> SharedSearch::ask(std::span<const Question> questions,
+                                                                   Wanted wanted) {
+  std::vector<std::vector<Hit>> lists(questions.size());
+  if (questions.empty() || failed_) return lists;
+  std::string request;
+  for (const Question& question : questions) request += "{}\n" + to_text(search_for(question, wanted)) + "\n";
+  const auto give_up = [&](std::string_view cause) {
+    if (!failed_.exchange(true))
+      notice(fmt::format("the shared store failed ({}), so findings from other repositories may be missing",
+                         cause));
+  };
+  try {
+    read_reply(http_.send("POST", "/_msearch", request, timeout_), lists);
+  } catch (const Error& error) {
+    give_up(error.what());
+  } catch (const Json::exception&) {
+    give_up("its reply is malformed");
+  }
+  return lists;
+}
+
+}  // namespace dejabug

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "base/cache.h"
+#include "base/json.h"
+#include "review/other_repositories.h"
+#include "shared/http.h"
+
+namespace dejabug {
+
+enum class Retrieval : uint8_t {
+  Statements,    // By the terms that the embedded index uses.
+  MoreLikeThis,  // The paper's: shingles and edge n-grams of the text.
+};
+
+// Asks the store with one request for all questions. After a failure it stops asking.
+class SharedSearch : public OtherRepositories {
+ public:
+  SharedSearch(const std::string& address, std::string own_name, Retrieval retrieval,
+               std::chrono::milliseconds timeout)
+      : http_(address), own_name_(std::move(own_name)), retrieval_(retrieval), timeout_(timeout) {}
+
+  std::vector<std::vector<Hit>> ask(std::span<const Question> questions, Wanted wanted) override;
+
+ private:
+  struct Parsed {
+    Hit hit;
+    size_t bytes() const {
+      return hit.inducing ? hit.inducing->after->bytes() : hit.neighbour.lesson->bytes();
+    }
+  };
+
+  Json search_for(const Question& question, Wanted wanted) const;
+  void read_reply(const Reply& reply, std::vector<std::vector<Hit>>& lists);
+
+  Http http_;
+  std::string own_name_;
+  Retrieval retrieval_;
+  std::chrono::milliseconds timeout_;
+  std::atomic<bool> failed_ = false;
+  Cache<Parsed> parsed_{128 << 20};
+};
+
+// What the store calls this repository: DEJABUG_REPOSITORY, or else origin's path, or else the folder's name.
+std::string repository_name(const Repository& repository);
+
+// Why a request failed, in words that hold no credentials.
+std::string failure_of(const Reply& reply);
+
+}  // namespace dejabug
