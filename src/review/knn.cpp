@@ -45,6 +45,7 @@ std::optional<Finding> KnnClassifier::classify(const Place& place,
        }});
   std::vector<std::shared_ptr<const Lesson>> lessons;
   std::vector<const Function*> functions;
+  functions.reserve(candidates.size() + foreign.size());
   for (const Candidate& candidate : candidates) {
     functions.push_back(lessons.emplace_back(index.lesson(candidate.document))->after.function.get());
   }

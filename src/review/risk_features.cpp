@@ -124,9 +124,8 @@ void FeatureReader::read_history(const FunctionChange& change, Features& feature
   }
 }
 
-Features FeatureReader::read(const FunctionChange& change, std::span<const Neighbour> neighbours) const {
+void FeatureReader::read_written(const FunctionChange& change, Features& features) const {
   const Function& function = *change.after;
-  Features features = of_commit_;
   const std::vector<uint32_t> depths = ends_ahead(function);
   float copied_tokens = 0;
   absl::flat_hash_set<uint32_t> names;
@@ -146,15 +145,21 @@ Features FeatureReader::read(const FunctionChange& change, std::span<const Neigh
       }
     }
   }
-  for (const Edit& edit : change.edits)
-    features[kRemovedStatements] += static_cast<float>(edit.removed.size());
   features[kAddedNames] = static_cast<float>(names.size());
   features[kRepeatedShare] /= std::max(features[kAddedStatements], 1.0F);
+  features[kCopiedShare] = copied_tokens / std::max(features[kAddedTokens], 1.0F);
+}
+
+Features FeatureReader::read(const FunctionChange& change, std::span<const Neighbour> neighbours) const {
+  const Function& function = *change.after;
+  Features features = of_commit_;
+  read_written(change, features);
+  for (const Edit& edit : change.edits)
+    features[kRemovedStatements] += static_cast<float>(edit.removed.size());
   features[kCommitShare] = features[kAddedStatements] / std::max(features[kCommitStatements], 1.0F);
   features[kEdits] = static_cast<float>(change.edits.size());
   features[kIsNew] = change.before ? 0 : 1;
   features[kKeepsBehaviour] = change.before && !change.changes_behaviour() ? 1 : 0;
-  features[kCopiedShare] = copied_tokens / std::max(features[kAddedTokens], 1.0F);
   features[kStatements] = static_cast<float>(function.statements.size());
   features[kBranches] = static_cast<float>(std::ranges::count(function.tokens, kAddedBranches, counter_of));
   features[kOutsideProduct] =

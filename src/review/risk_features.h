@@ -62,6 +62,7 @@ class FeatureReader {
   Features read(const FunctionChange& change, std::span<const Neighbour> neighbours) const;
 
  private:
+  void read_written(const FunctionChange& change, Features& features) const;
   void read_history(const FunctionChange& change, Features& features) const;
 
   const Knowledge& knowledge_;
