@@ -116,6 +116,22 @@ TEST_F(KnownBug, AuditFindsTheCopyThatLivesOnAndPatchesIt) {
   EXPECT_THAT(run("dejabug audit"), HasSubstr("No warnings in 2 functions"));
 }
 
+TEST_F(KnownBug, AuditCarriesOnlyAGuardBetweenTinyFunctions) {
+  const std::string tiny =
+      "void release(struct job *job)\n{\n  unlink_job(job->queue, job->id);\n  free(job->name);\n  "
+      "free(job);\n}\n";
+  commit("b.c", tiny, "Release print jobs");
+  commit("a.c", tiny, "Release mail jobs");
+  const std::string grown = replaced(tiny, "  free(job);", "  free(job->sender);\n  free(job);");
+  commit("a.c", grown, "Fix a memory leak");
+  EXPECT_THAT(warnings_in(run_json("dejabug audit --format json")), IsEmpty());
+
+  commit("c.c", tiny, "Release backup jobs");
+  commit("c.c", replaced(tiny, "{\n", "{\n  if(!job)\n    return;\n"), "Fix a crash without a job");
+  EXPECT_THAT(warnings_in(run_json("dejabug audit --format json")),
+              testing::Contains(testing::StartsWith("known-bug b.c")));
+}
+
 TEST_F(KnownBug, APatchAddsTheBracesThatItsEditNeeds) {
   const std::string leaky =
       "int load(char *name)\n{\n  char *data = malloc(SIZE);\n  if(read_into(name, data) < 0)\n    return "

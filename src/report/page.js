@@ -138,7 +138,7 @@ function timeline(periods) {
         {x: 30 + i * step, y: 180 - 170 * count / most, width: 0.8 * step, height: 170 * count / most, fill: colour});
     const labelled = i % Math.ceil(periods.length / 8) === 0;
     return svg('g', {}, svg('title', {}, `${name}: ${warnings} warnings in ${commits} commits, ${confirmed} confirmed`),
-        bar(warnings, 'var(--line)'), bar(confirmed, 'var(--heat)'), svg('text', {x: 30 + i * step, y: 195}, labelled ? name : ''));
+        bar(warnings, 'var(--line)'), bar(confirmed, 'var(--heat)'), svg('text', {x: Math.min(30 + i * step, 465), y: 195}, labelled ? name : ''));
   });
   return chart('Warnings over time; in colour, those that a later edit confirmed', svg('text', {x: 0, y: 16}, `${most}`), bars);
 }

@@ -128,6 +128,7 @@ bool is_replaced(const Lesson& lesson, const Site& site, const Function& target,
 // wants a real copy.
 bool lives_on(const Knowledge& knowledge, const Neighbour& neighbour, const Site& site, const Place& place) {
   constexpr double kCopySimilarity = 0.75;
+  constexpr size_t kLeastCopyTokens = 50;
   const Lesson& lesson = *neighbour.lesson;
   const Function& target = *place.function;
   const History& history = knowledge.index().history();
@@ -138,6 +139,12 @@ bool lives_on(const Knowledge& knowledge, const Neighbour& neighbour, const Site
       (place.path == lesson.path && target.name == lesson.before->name)) {
     return target.hashes(&Statement::key) == lesson.before->hashes(&Statement::key);
   }
+  // Tiny functions are alike by idiom. That one grew says nothing of the others, unless it gained a guard.
+  const Range added = lesson.edits[site.edit].added;
+  const bool is_guard = site.statements.empty() && !added.empty() &&
+                        lesson.after->statements[added.end - 1].kind == Statement::End;
+  const bool grew = lesson.after->statements.size() > lesson.before->statements.size();
+  if (lesson.before->tokens.size() < kLeastCopyTokens && grew && !is_guard) return false;
   // Where the bug was a name left over from a sibling, that name is right in the sibling.
   if (lesson.edits[site.edit].kind == EditKind::Names && place.path == lesson.path &&
       target.short_name() != lesson.before->short_name())
