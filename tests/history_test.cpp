@@ -127,7 +127,7 @@ TEST_F(Szz, EveryFormOfIssueExportGivesTheSameFixes) {
   edit("SHOP-2 Fix the way pages look (#2)");
   const Strings exports = {
       "Issue key,Issue "
-      "Type,Resolution,Created\nSHOP-1,Bug,Fixed,2024-05-20T11:25:00\nSHOP-2,Improvement,Fixed,\n",
+      "Type,Resolution,Created\nSHOP-1,Bug,Fixed,2024-05-20T11:25\nSHOP-2,Improvement,Fixed,\n",
       "\xef\xbb\xbfJira export\r\n\r\nSummary;Issue key;Issue "
       "Type;Labels;Labels;Resolution;Created\r\n\"a;\r\nb\";SHOP-1;Bug;x;y;Done;20/May/24 11:25 PM\r\n"
       ";;;;;;\r\nc;SHOP-2;Bug;;;Won't Fix;1/Jun/24 1:05 AM",

@@ -39,8 +39,8 @@ int64_t parse_time(const std::string& written) {
   RE2::Replace(&text, short_year, R"(\120\2)");
   RE2::Replace(&text, separator, R"(\1/\2/)");
   for (const std::string_view day : {"%Y-%m-%d", "%Y/%m/%d", "%d/%b/%Y", "%b %d, %Y", "%a, %d %b %Y"}) {
-    for (const std::string_view hour : {"T%H:%M:%E*S%Ez", "T%H:%M:%E*S", " %H:%M:%E*S %Ez", " %H:%M:%E*S",
-                                        " %H:%M", " %I:%M %p", " %I:%M:%S %p", ""}) {
+    for (const std::string_view hour : {"T%H:%M:%E*S%Ez", "T%H:%M:%E*S", "T%H:%M", " %H:%M:%E*S %Ez",
+                                        " %H:%M:%E*S", " %H:%M", " %I:%M %p", " %I:%M:%S %p", ""}) {
       absl::Time time;
       if (absl::ParseTime(fmt::format("{}{}", day, hour), text, &time, nullptr) && !numeric.found_in(text))
         return absl::ToUnixSeconds(time);
