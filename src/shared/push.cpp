@@ -79,6 +79,14 @@ std::vector<Json> documents_of(Project& project, const Index& index, const std::
   return documents;
 }
 
+void erase_and_publish(StoreWriter& store, const std::map<std::string, int64_t>& listed) {
+  std::vector<std::string> keys;
+  keys.reserve(listed.size());
+  for (const auto& [key, time] : listed) keys.push_back(key);
+  store.erase(keys);
+  store.refresh();
+}
+
 }  // namespace
 
 Pushed push(Project& project, StoreWriter& store, const std::string& name, Rewind rewind) {
@@ -103,21 +111,15 @@ Pushed push(Project& project, StoreWriter& store, const std::string& name, Rewin
       std::erase_if(documents, [&](const Json& document) { return stale.erase(document["key"]) > 0; });
   for (Json& document : documents) document["tip_time"] = tip_time;
   store.add(documents);
-  std::vector<std::string> keys;
-  keys.reserve(stale.size());
-  for (const auto& [key, time] : stale) keys.push_back(key);
-  store.erase(keys);
-  store.refresh();
-  return {documents.size(), keys.size(), kept};
+  erase_and_publish(store, stale);
+  return {documents.size(), stale.size(), kept};
 }
 
 Pushed remove_repository(StoreWriter& store, const std::string& name) {
   store.prepare();
-  std::vector<std::string> keys;
-  for (const auto& [key, time] : store.list(name)) keys.push_back(key);
-  store.erase(keys);
-  store.refresh();
-  return {.removed = keys.size()};
+  const std::map<std::string, int64_t> listed = store.list(name);
+  erase_and_publish(store, listed);
+  return {.removed = listed.size()};
 }
 
 }  // namespace dejabug
