@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -51,6 +52,10 @@ std::string format_time(int64_t time, const char* format = "%Y-%m-%d");
 
 // "1 fix", "2 fixes". The plural defaults to the singular with an s.
 std::string counted(size_t count, std::string_view singular, std::string_view plural = {});
+
+inline bool is_any(std::string_view text, std::initializer_list<std::string_view> options) {
+  return std::ranges::find(options, text) != options.end();
+}
 
 constexpr bool is_word_byte(char byte) {
   return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||

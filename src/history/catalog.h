@@ -9,18 +9,20 @@
 
 namespace dejabug {
 
-// Lessons belong to one of two collections, which share the inverted index.
+// Lessons belong to one of three collections, which share the inverted index.
 enum Collection : uint8_t {
   kFixes = 1,        // Each function that a fix edited, before and after.
   kPaperCorpus = 2,  // Each function that a fixing or inducing commit wrote, tests included.
+  kDefinitions = 4,  // Each constant, table, type or macro that a fix edited. Learned along with kFixes.
 };
 
 // A stored lesson. Its number is its position in the catalog.
 struct Document {
   uint32_t commit;
-  uint32_t change;   // kNone in the paper's corpus.
-  uint32_t ordinal;  // Among its commit's functions.
-  uint16_t terms;    // Body or text terms.
+  uint32_t change;     // kNone outside kFixes.
+  uint32_t ordinal;    // Among its commit's functions.
+  uint32_t of_commit;  // How many lessons were learned from its commit at once.
+  uint16_t terms;      // Body or text terms.
   uint8_t site_terms;
   Collection collection;
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "history/pairing.h"
+#include "syntax/definition.h"
 
 namespace dejabug {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 struct Side {
   std::shared_ptr<const SourceFile> file = std::make_shared<SourceFile>();
   Extraction own;
+  std::vector<const Member*> without_functions;
+  std::vector<FileFunction> definitions;
   bool has_own_data = false;
 
   void read(Sources& sources, const std::string& blob, const Language& language) {
@@ -27,7 +30,16 @@ struct Side {
       if (shared[member.key]-- > 0) continue;
       const size_t functions_before = own.functions.size();
       sources.extract(*file, member, own);
-      has_own_data |= member.assigns && own.functions.size() == functions_before;
+      if (own.functions.size() > functions_before) continue;
+      has_own_data |= member.assigns;
+      without_functions.push_back(&member);
+    }
+  }
+
+  void read_definitions() {
+    for (const Member* member : without_functions) {
+      if (PlacedFunction placed = read_definition(*file->language, file->text, *member))
+        definitions.push_back({0, std::move(placed)});
     }
   }
 };
@@ -60,6 +72,10 @@ FileDifference compare_file(Sources& sources, const FileChange& change, size_t p
   }
   before.subtract(sources, after);
   after.subtract(sources, before);
+  if (!before.without_functions.empty() && !after.without_functions.empty() && !is_test_path(change.path)) {
+    before.read_definitions();
+    after.read_definitions();
+  }
   before.file.reset();
   after.file.reset();
   return difference;
@@ -73,6 +89,12 @@ void note_file(Changeset& changeset, const FileChange& change, const FileDiffere
   changeset.lacks_blobs |= difference.unusable == kMissingBlob;
   changeset.changes_data |=
       difference.before.has_own_data && difference.after.has_own_data && !is_test_path(change.path);
+  for (const auto& [before, after] :
+       pair_functions(difference.before.definitions, difference.after.definitions)) {
+    if (before != nullptr && after != nullptr &&
+        before->placed->hashes(&Statement::key) != after->placed->hashes(&Statement::key))
+      changeset.definitions.push_back({change.path, change.path, before->placed, after->placed});
+  }
   for (const Problem& problem : difference.after.own.problems) {
     changeset.skipped.push_back({change.path, problem.describe()});
   }
@@ -142,7 +164,10 @@ Changeset read_changeset(Sources& sources, FileChanges files, TestFiles test_fil
   for (uint32_t parent = 0; parent < parents; ++parent) {
     std::ranges::move(against_parent(sources, changeset, parent, test_files), std::back_inserter(changes));
   }
-  if (parents > 1) keep_what_no_parent_has(changes, parents);
+  if (parents > 1) {
+    keep_what_no_parent_has(changes, parents);
+    changeset.definitions.clear();
+  }
   std::ranges::stable_sort(changes, {}, [](const FunctionChange& change) {
     return std::tuple<const std::string&, bool, uint32_t>(change.path, !change.after, change.after.offset);
   });

@@ -31,6 +31,8 @@ struct Changeset {
   FileChanges files;
   // By path and line. Of a merge, only the functions that no parent has, once for each parent.
   std::vector<FunctionChange> functions;
+  // The product's constants, tables, types and macros that it edits; none in a merge. They have no `edits`.
+  std::vector<FunctionChange> definitions;
   std::vector<Skipped> skipped;
   size_t readable_files = 0;
   size_t unreadable_files = 0;

@@ -15,7 +15,7 @@ constexpr size_t kBodyBytes = 2000;
 // What a "fix" is often of, without being a bug fix.
 const std::string kChores =
     R"((?:typos?|spelling|misspell\w*|grammar|wording|javadocs?|docs?|documentation|comments?|whitespace|indent\w*|)"
-    R"(formatting|(?:code ?|check)?style|lint\w*|clippy|pmd|findbugs|spotbugs|sonar\w*|(?:compiler? |build )?warnings?|)"
+    R"(formatting|(?:code ?|check)?style|\w*lint\w*|clippy|pmd|findbugs|spotbugs|sonar\w*|(?:compiler? |build )?warnings?|)"
     R"(generics|raw types?|imports?|(?:unit |failing |flaky |broken )?tests?|test ?cases?|build\w*|compil\w+|ci|nits?|naming|merge|rebase|)"
     R"(deprecat\w+|licen[sc]e\w*|examples?|coverage|type hints?|typing|mypy))";
 
@@ -39,7 +39,9 @@ struct Message {
         R"(:? (?:fix\w*|errors?|failures?|bugs?)\b)");
     const size_t end = std::min({text.find("\n\n"), text.size(), kSubjectBytes});
     fixes_chore = chore.found_in(text.substr(0, end));
-    subject = without(chore, text.substr(0, end));
+    // A squashed pull request ends with its number, whatever it does.
+    static const Pattern pull_request(R"(\(#\d+\)\s*$)");
+    subject = without(chore, without(pull_request, text.substr(0, end)));
     body = without(chore, without(trailer, text.substr(end, kBodyBytes)));
   }
 };

@@ -179,7 +179,14 @@ std::vector<Index::Draft> Index::draft_lessons(const Changeset& changeset, Colle
                             .site_terms = static_cast<uint8_t>(std::min<size_t>(sites.size(), UINT8_MAX)),
                             .collection = collection};
     terms.insert(terms.end(), sites.begin(), sites.end());
+    if (collection == kFixes) terms.push_back(edit_term(*change.before, *change.after, change.after->name));
     drafts.push_back({document, lesson.serialize(), std::move(terms)});
+  }
+  for (uint32_t ordinal = 0; collection == kFixes && ordinal < changeset.definitions.size(); ++ordinal) {
+    const FunctionChange& change = changeset.definitions[ordinal];
+    drafts.push_back({{.ordinal = ordinal, .collection = kDefinitions},
+                      Lesson{change.path, change.before, change.after}.serialize(),
+                      {edit_term(*change.before, *change.after, change.after->name)}});
   }
   return drafts;
 }
@@ -187,12 +194,14 @@ std::vector<Index::Draft> Index::draft_lessons(const Changeset& changeset, Colle
 void Index::learn(uint32_t commit, Collection collection, const std::vector<Draft>& drafts) {
   const Range changes = history_.commits()[commit].changes;
   for (const Draft& draft : drafts) {
-    if (collection == kFixes && draft.document.ordinal >= changes.size())
+    const bool is_of_change = draft.document.collection == kFixes;
+    if (is_of_change && draft.document.ordinal >= changes.size())
       throw Damaged("a commit's files have changed");
     const auto number = static_cast<uint32_t>(catalog_.documents.size());
     Document& document = catalog_.documents.emplace_back(draft.document);
     document.commit = commit;
-    document.change = collection == kFixes ? changes.begin + document.ordinal : kNone;
+    document.of_commit = static_cast<uint32_t>(drafts.size());
+    document.change = is_of_change ? changes.begin + document.ordinal : kNone;
     file_.records->put(RecordKind::Document, number, draft.record);
     text_->add(number, draft.terms);
   }

@@ -8,7 +8,7 @@
 namespace dejabug {
 namespace {
 
-enum Salt : uint8_t { kSite = 1, kBody, kText };
+enum Salt : uint8_t { kSite = 1, kBody, kText, kEdit };
 
 Terms distinct(Terms terms) {
   std::ranges::sort(terms);
@@ -76,6 +76,17 @@ Terms body_terms(const Function& function) {
     if (statement.is_distinctive()) terms.push_back(fold(mix(kBody, statement.key)));
   }
   return distinct(std::move(terms));
+}
+
+uint32_t edit_term(const Function& before, const Function& after, std::string_view name) {
+  // A difference of sums needs no diff, which could choose other statements in the other direction.
+  const auto sum = [](const Function& function) {
+    uint64_t total = 0;
+    for (const Statement& statement : function.statements) total += mix(0, statement.key);
+    return total;
+  };
+  const uint64_t net = sum(after) - sum(before);
+  return fold(mix(hash_bytes(name, kEdit), net != 0 ? net : after.content - before.content));
 }
 
 Terms text_terms(const Function& function) {

@@ -24,7 +24,7 @@ struct Lesson {
 // The edits that change behaviour; or, where there are none, those of wording.
 std::vector<Edit> telling_edits(const std::vector<Edit>& edits);
 
-// Terms of the inverted index, sorted and distinct. The three kinds never collide but by chance.
+// Terms of the inverted index, sorted and distinct. The kinds never collide but by chance.
 using Terms = std::vector<uint32_t>;
 
 // The statements in some ranges, and `reach` neighbours on each side.
@@ -32,6 +32,8 @@ Terms site_terms(const Function& function, std::span<const Range> ranges, uint32
 Terms fix_site_terms(const Function& before, std::span<const Edit> edits);
 // All distinctive statements.
 Terms body_terms(const Function& function);
+// Stands for all that changed between two versions of a named function, whatever else it holds.
+uint32_t edit_term(const Function& before, const Function& after, std::string_view name);
 // Names and pairs of names, for the paper's retrieval by text.
 Terms text_terms(const Function& function);
 

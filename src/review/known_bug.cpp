@@ -166,12 +166,16 @@ bool is_same_fix(const Neighbour& a, const Neighbour& b) {
 
 }  // namespace
 
+double trust_in(const Verdict& verdict) {
+  return verdict.level == Verdict::Declared ? 1 : verdict.level == Verdict::Clear ? 0.9 : 0.7;
+}
+
 // A fix that edits many functions, or rewrites one, carries edits that only accompany it.
 double trust_in(const Index& index, const Document& document, const Lesson& lesson) {
   const Verdict::Level level = index.verdict(document.commit).level;
   const CommitShape& shape = index.history().commits()[document.commit].shape;
   const int functions = shape.edited_functions + (shape.added_functions / 2);
-  double trust = level == Verdict::Declared ? 1 : level == Verdict::Clear ? 0.9 : 0.7;
+  double trust = trust_in(index.verdict(document.commit));
   if (functions > 3) trust *= 0.8;
   if (functions > 8) trust *= 0.7;
   if (functions > 20) trust *= 0.7;

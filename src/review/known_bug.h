@@ -20,6 +20,7 @@ struct Neighbour {
 };
 
 // See Neighbour::trust.
+double trust_in(const Verdict& verdict);
 double trust_in(const Index& index, const Document& document, const Lesson& lesson);
 
 // Of the 100 candidates, the closest few and all whose edits might apply, ranked by the kernel.

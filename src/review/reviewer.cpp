@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "review/risk_model.h"
+#include "review/undoing.h"
 #include "syntax/ignore_comment.h"
 
 namespace dejabug {
@@ -46,6 +47,28 @@ void drop_repeats(std::vector<Finding>& findings) {
     if (finding.kind == Finding::KnownBug)
       return !seen.emplace(finding.place.path, finding.place.start_line, finding.fix->commit.id).second;
     return finding.kind == Finding::MissedCopy && finding.copies.empty();
+  });
+}
+
+// Where the matcher found the same edit, its finding stays. Copies need not follow a change in doubt.
+void add_undone(std::vector<Finding>& findings, std::vector<Finding> undone) {
+  const auto edit_of = [](const Finding& finding) {
+    return std::tuple(finding.place.path, finding.place.function.offset,
+                      edit_term(*finding.fix->before, *finding.fix->after, ""));
+  };
+  std::set<decltype(edit_of({}))> matched;
+  std::set<std::pair<std::string, uint32_t>> in_doubt;
+  for (const Finding& finding : undone) in_doubt.emplace(finding.place.path, finding.place.function.offset);
+  std::erase_if(findings, [&](const Finding& finding) {
+    if (finding.kind == Finding::KnownBug) matched.insert(edit_of(finding));
+    return finding.kind == Finding::MissedCopy &&
+           in_doubt.contains({finding.place.path, finding.place.function.offset});
+  });
+  for (Finding& finding : undone) {
+    if (!matched.contains(edit_of(finding))) findings.push_back(std::move(finding));
+  }
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.place.path, finding.place.function.offset);
   });
 }
 
@@ -172,7 +195,7 @@ void Reviewer::drop_unwanted(Report& report) const {
   drop_repeats(report.findings);
   std::erase_if(report.findings, [&](const Finding& finding) {
     return (finding.is_warning() && !options_.knn && finding.confidence < settings.min_confidence) ||
-           is_ignored(finding.place, finding);
+           settings.excludes(finding.place.path) || is_ignored(finding.place, finding);
   });
 }
 
@@ -207,6 +230,7 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
     if (features != nullptr) features->push_back(outcome.features);
   }
   report.risk = RiskModel::shipped().commit_probability(summed_risk);
+  if (!options_.knn) add_undone(report.findings, find_undone_fixes(knowledge, changeset));
   drop_unwanted(report);
   keep_riskiest(report.findings);
   return report;

@@ -7,66 +7,28 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "syntax/function_builder.h"
+#include "syntax/naming.h"
 #include "syntax/parser.h"
+#include "syntax/preprocess.h"
 
 namespace dejabug {
 namespace {
 
-constexpr size_t kMaxNameBytes = 200;
 constexpr std::string_view kAnonymous = "<anonymous>";
-
-enum class Branches : uint8_t { All, First };
-
-// The grammars accept directives only between statements, so they are blanked, keeping every offset.
-std::string without_directives(std::string_view text, Branches branches) {
-  std::string result(text);
-  std::vector<bool> in_later_branch = {false};
-  bool continued = false;
-  for (const std::string_view line : split_lines(text)) {
-    const bool starts_directive = trim(line).starts_with('#');
-    if (starts_directive) {
-      const std::string_view name = trim(trim(line).substr(1));
-      if (name.starts_with("if")) in_later_branch.push_back(in_later_branch.back());
-      if (name.starts_with("el")) in_later_branch.back() = true;
-      if (name.starts_with("endif")) in_later_branch.pop_back();
-      // A member may start inside a conditional.
-      if (in_later_branch.empty()) in_later_branch.push_back(false);
-    }
-    const bool is_directive = starts_directive || continued;
-    if (is_directive || (branches == Branches::First && in_later_branch.back())) {
-      // A comment that starts here may run on.
-      const size_t comment =
-          is_directive && line.find("*/") == std::string_view::npos ? line.find("/*") : line.size();
-      std::fill_n(result.begin() + (line.data() - text.data()), std::min(comment, line.size()), ' ');
-    }
-    continued = is_directive && line.ends_with('\\');
-  }
-  return result;
-}
-
-std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text) {
-  if (!language.lexis.directives || text.find('#') == std::string_view::npos) return parse(language, text);
-  std::optional<SyntaxTree> tree = parse(language, without_directives(text, Branches::All));
-  if (tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
-    std::optional<SyntaxTree> first = parse(language, without_directives(text, Branches::First));
-    if (first && first->errors < tree->errors) return first;
-  }
-  return tree;
-}
 
 // Finds and names the functions of a syntax tree.
 class Finder {
  public:
   Finder(const Language& language, const SyntaxTree& tree, std::string_view text)
-      : language_(language), tree_(tree), nodes_(tree.nodes), text_(text) {}
+      : language_(language), tree_(tree), nodes_(tree.nodes), text_(text), namer_(language, tree, text) {}
 
   Extraction find() {
     for (uint32_t index = 0; index < nodes_.size(); ++index) {
       while (!scopes_.empty() && scopes_.back().end <= index) scopes_.pop_back();
       const SyntaxNode& node = nodes_[index];
       if (node.is(kScope)) {
-        scopes_.push_back({node.end, qualified(own_name(index)), depth()});
-      } else if (node.is(kFunction | kClosure) && depth() < limits::kFunctionNesting) {
+        scopes_.push_back({node.end, qualified(namer_.own_name(index)), depth()});
+      } else if (node.is(kFunction | kClosure | kAccessor) && depth() < limits::kFunctionNesting) {
         consider(index);
       } else if (node.is(kError) && depth() == 0 && index >= reported_to_ && could_hide_function(index)) {
         found_.problems.push_back({node.line, "code that does not parse"});
@@ -93,87 +55,42 @@ class Finder {
     return spelling(index).find('\n') != std::string_view::npos;
   }
 
-  uint32_t child(uint32_t parent, Field field) const {
-    for (uint32_t index = parent + 1; index < nodes_[parent].end; index = nodes_[index].end) {
-      if (nodes_[index].field == field) return index;
-    }
-    return kNone;
-  }
-
-  uint32_t first_within(uint32_t root, uint32_t traits) const {
-    for (uint32_t index = root; root != kNone && index < nodes_[root].end; ++index) {
-      if (nodes_[index].is(traits)) return index;
-    }
-    return kNone;
-  }
-
   std::string qualified(std::string_view name) const {
     if (scopes_.empty() || scopes_.back().name.empty()) return std::string(name);
     const std::string& outer = scopes_.back().name;
     return name.empty() || outer.size() > kMaxNameBytes ? outer : outer + "." + std::string(name);
   }
 
-  static std::string tidy(std::string_view name) {
-    name = name.substr(
-        0, name.starts_with("operator") ? kMaxNameBytes : std::min(name.find('('), kMaxNameBytes));
-    std::string tidied = absl::StrReplaceAll(
-        {name.data(), name.size()},
-        {{"::", "."}, {".prototype", ""}, {" ", ""}, {"\t", ""}, {"\n", ""}, {"\"", ""}, {"'", ""}});
-    return tidied.erase(0, tidied.find_first_not_of("*&"));
-  }
-
-  std::string own_name(uint32_t index) const {
-    if (const uint32_t name = child(index, Field::Name); name != kNone) {
-      const std::string_view receiver = spelling(first_within(child(index, Field::Receiver), kName));
-      return tidy(receiver.empty() ? spelling(name) : fmt::format("{}.{}", receiver, spelling(name)));
-    }
-    if (nodes_[index].is(kClosure)) return "";
-    uint32_t declarator = index;
-    while (child(declarator, Field::Declarator) != kNone) declarator = child(declarator, Field::Declarator);
-    if (declarator != index)
-      return tidy(trim(spelling(declarator)).substr(spelling(declarator).starts_with('(') ? 1 : 0));
-    if (nodes_[index].is(kScope)) return tidy(spelling(first_within(child(index, Field::Type), kName)));
-    return std::string(type_name(language_, nodes_[index].type));
-  }
-
-  // The variable, field or key that a closure is given to.
-  std::string assigned_name(uint32_t index) const {
-    while (nodes_[index].parent != kNone && nodes_[nodes_[index].parent].bytes == nodes_[index].bytes) {
-      index = nodes_[index].parent;
-    }
-    const uint32_t parent = nodes_[index].parent;
-    if (parent == kNone || !(spelling(index - 1).ends_with('=') || spelling(index - 1) == ":")) return "";
-    for (const Field field : {Field::Name, Field::Target, Field::Key, Field::Declarator, Field::Pattern}) {
-      if (const uint32_t name = child(parent, field); name < index) return tidy(spelling(name));
-    }
-    const uint32_t variable = first_within(parent, kVariable);
-    return variable < index && spelling(index - 1) == "=" ? tidy(spelling(variable)) : "";
-  }
-
   bool has_body(uint32_t index) const {
     for (uint32_t part = index + 1; part < nodes_[index].end; part = nodes_[part].end) {
       if (nodes_[part].field == Field::Body || spelling(part).starts_with('=')) return true;
     }
-    return first_within(index, kBlock) != kNone;
+    return tree_.first_within(index, kBlock) != kNone;
+  }
+
+  bool is_body_of_function(uint32_t index) const {
+    return nodes_[index].parent != kNone && nodes_[nodes_[index].parent].is(kFunction | kAccessor);
   }
 
   // As does a closure that wraps a module or a group of tests.
   bool holds_functions(uint32_t closure) const {
     for (uint32_t index = closure + 1; index < nodes_[closure].end; ++index) {
-      if (nodes_[index].is(kFunction)) return true;
+      if (nodes_[index].is(kFunction | kAccessor)) return true;
     }
-    return std::ranges::count(spelling(closure), '\n') > 150 && first_within(closure + 1, kClosure) != kNone;
+    return std::ranges::count(spelling(closure), '\n') > 150 &&
+           tree_.first_within(closure + 1, kClosure) != kNone;
   }
 
   void consider(uint32_t index) {
     const SyntaxNode& node = nodes_[index];
-    std::string name = own_name(index);
+    std::string name = namer_.own_name(index);
     if (node.is(kClosure)) {
-      if (std::string assigned = assigned_name(index); !assigned.empty()) name = std::move(assigned);
+      if (std::string assigned = namer_.assigned_name(index); !assigned.empty()) name = std::move(assigned);
       const bool one_line = spelling(index).find('\n') == std::string_view::npos;
       if (depth() > 0 && (name.empty() || one_line)) return;
       if (name.empty() && (one_line || holds_functions(index))) return;
-    } else if (!has_body(index)) {
+      if (name.empty()) name = namer_.name_from_context(index);
+    } else if (!has_body(index) || (node.is(kAccessor) && is_body_of_function(index))) {
       return;
     }
     name = qualified(name.empty() ? kAnonymous : name);
@@ -195,6 +112,7 @@ class Finder {
   const SyntaxTree& tree_;
   const std::vector<SyntaxNode>& nodes_;
   std::string_view text_;
+  Namer namer_;
   std::vector<Scope> scopes_;
   uint32_t reported_to_ = 0;
   Extraction found_;

@@ -9,10 +9,6 @@
 namespace dejabug {
 namespace {
 
-bool is_any(std::string_view text, std::initializer_list<std::string_view> options) {
-  return std::ranges::find(options, text) != options.end();
-}
-
 bool is_punctuation(std::string_view text) {
   return text.size() == 1 && std::string_view("(){}[];,.:").find(text[0]) != std::string_view::npos;
 }

@@ -25,15 +25,19 @@ struct Lexis {
   bool slash_comments = true;
   bool hash_comments = false;
   bool directives = false;
+  bool macros = false;  // Words in capitals may stand for anything.
   bool regex_literals = false;
-  std::string_view too_hard;  // A file that holds one of these marks is parsed whole.
-  std::string_view preamble;  // What must stand before a member for it to parse.
+  bool optional_semicolons = false;
+  std::string_view macro_items;  // A call `name! { }` that holds this text is a list of members.
+  std::string_view too_hard;     // A file that holds one of these marks is parsed whole.
+  std::string_view preamble;     // What must stand before a member for it to parse.
 };
 
 // Node types of the grammar, separated by spaces.
 struct NodeRules {
   std::string_view functions;
   std::string_view closures;    // Functions only where they get a name, or stand outside any function.
+  std::string_view accessors;   // Functions that are named after their property.
   std::string_view scopes;      // Their names qualify a function's name.
   std::string_view blocks;      // Their children are statements.
   std::string_view lists;       // As blocks, but with no end of their own.

@@ -5,146 +5,16 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "syntax/lexer.h"
 
 namespace dejabug {
 namespace {
 
 constexpr size_t kMaxContainerDepth = 32;
 constexpr size_t kMaxHeaderBytes = 2000;
-constexpr std::array<std::string_view, 16> kContinuations = {
-    "else", "elif",  "elseif", "except", "catch", "finally", "while",      "as",
-    "from", "where", "get",    "set",    "by",    "in",      "instanceof", "satisfies"};
-
-// Finds the tokens that matter to nesting, passing over comments, literals and directives.
-class Lexer {
- public:
-  Lexer(const Lexis& lexis, std::string_view text) : lexis_(lexis), text_(text) {
-    for (const char byte : std::string_view("(){}[]/#")) stops_[static_cast<unsigned char>(byte)] = true;
-    for (const Quote& quote : lexis.quotes) stops_[static_cast<unsigned char>(quote.open[0])] = true;
-  }
-
-  size_t position() const { return at_; }
-  int depth() const { return depth_; }
-
-  // The next word, literal or mark; empty at the end.
-  std::string_view next() {
-    while (at_ < text_.size() && skip_trivia()) {
-    }
-    const size_t begin = at_;
-    if (at_ == text_.size() || skip_literal()) return text_.substr(begin, at_ - begin);
-    const char byte = text_[at_++];
-    if (is_word_byte(byte)) {
-      while (at_ < text_.size() && is_word_byte(text_[at_])) ++at_;
-    } else if (byte == '(' || byte == '[' || byte == '{') {
-      ++depth_;
-    } else if (byte == ')' || byte == ']' || byte == '}') {
-      --depth_;
-    }
-    return text_.substr(begin, at_ - begin);
-  }
-
-  // Moves past the bracket that returns to `depth`, and tells whether a function could stand before it.
-  bool skip_to_depth(int depth) {
-    const size_t begin = at_;
-    while (depth_ > depth && at_ < text_.size()) {
-      while (at_ < text_.size() && !stops_[static_cast<unsigned char>(text_[at_])]) ++at_;
-      if (at_ < text_.size() && !skip_trivia()) next();
-    }
-    return text_.substr(begin, at_ - begin).find_first_of("{>") != std::string_view::npos;
-  }
-
- private:
-  bool at(std::string_view mark) const { return text_.substr(at_).starts_with(mark); }
-
-  void skip_past(std::string_view mark, size_t from) {
-    at_ = std::min(text_.find(mark, from), text_.size() - mark.size()) + mark.size();
-  }
-
-  char previous_mark() const {
-    const size_t found = at_ == 0 ? std::string_view::npos : text_.find_last_not_of(" \t", at_ - 1);
-    return found == std::string_view::npos ? '\n' : text_[found];
-  }
-
-  bool skip_trivia() {
-    const char byte = text_[at_];
-    if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\f' || byte == '\r') {
-      ++at_;
-    } else if ((lexis_.slash_comments && at("//")) || (lexis_.hash_comments && byte == '#' && !at("#["))) {
-      skip_past("\n", at_);
-    } else if (lexis_.slash_comments && at("/*")) {
-      skip_comment();
-    } else if (lexis_.directives && byte == '#' && previous_mark() == '\n') {
-      skip_directive();
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  // Searches for the slash, since documentation comments are full of stars.
-  void skip_comment() {
-    const size_t shortest_end = at_ + 4;
-    do {
-      skip_past("/", at_ + (at_ + 4 == shortest_end ? 3 : 0));
-    } while (at_ < text_.size() && text_[at_ - 2] != '*');
-  }
-
-  // Each branch of a conditional starts from the same depth.
-  void skip_directive() {
-    at_ = std::min(text_.find_first_not_of("# \t", at_), text_.size());
-    if (at("if")) {
-      branch_depths_.push_back(depth_);
-    } else if (at("el") && !branch_depths_.empty()) {
-      depth_ = branch_depths_.back();
-    } else if (at("endif") && !branch_depths_.empty()) {
-      branch_depths_.pop_back();
-    }
-    while (at_ < text_.size() && text_[at_] != '\n') {
-      if (at("/*")) {
-        skip_comment();
-      } else if (at("//")) {
-        at_ = std::min(text_.find('\n', at_), text_.size());
-      } else if (text_[at_] != '"' || !skip_literal()) {
-        at_ = std::min(at_ + (text_[at_] == '\\' ? 2 : 1), text_.size());
-      }
-    }
-  }
-
-  bool skip_literal() {
-    if (!stops_[static_cast<unsigned char>(text_[at_])]) return false;
-    if (lexis_.regex_literals && text_[at_] == '/') {
-      return std::string_view("(,=:[!&|?{;\n").find(previous_mark()) != std::string_view::npos &&
-             skip_quoted({"/", "/", Quote::OneLine});
-    }
-    const auto quote = std::ranges::find_if(lexis_.quotes, [&](const Quote& q) { return at(q.open); });
-    return quote != lexis_.quotes.end() && skip_quoted(*quote);
-  }
-
-  bool skip_quoted(const Quote& quote) {
-    size_t end = at_ + quote.open.size();
-    // An apostrophe may also start a lifetime or separate digits.
-    const bool one_character = quote.kind == Quote::Character && end < text_.size() && text_[end] != '\\' &&
-                               static_cast<unsigned char>(text_[end]) < 0x80;
-    const size_t limit = one_character ? std::min(end + 2, text_.size()) : text_.size();
-    const bool one_line = quote.kind == Quote::OneLine || quote.kind == Quote::Character;
-    for (; end < limit && !(one_line && text_[end] == '\n'); ++end) {
-      if (text_[end] == '\\' && quote.kind != Quote::Raw) {
-        ++end;
-      } else if (text_[end] == quote.close[0] && text_.substr(end).starts_with(quote.close)) {
-        at_ = end + quote.close.size();
-        return true;
-      }
-    }
-    return false;
-  }
-
-  const Lexis& lexis_;
-  std::string_view text_;
-  std::array<bool, 256> stops_{};
-  size_t at_ = 0;
-  int depth_ = 0;
-  std::vector<int> branch_depths_;
-};
+constexpr std::array<std::string_view, 18> kContinuations = {
+    "else",  "elif", "elseif", "except", "catch", "finally",    "while",     "as",      "from",
+    "where", "get",  "set",    "by",     "in",    "instanceof", "satisfies", "extends", "implements"};
 
 class Splitter {
  public:
@@ -170,6 +40,9 @@ class Splitter {
       if (lexer_.depth() != container_depth()) return false;
     }
     finish_member();
+    for (const Range macro : lexer_.macros())
+      outline_.members.push_back({.bytes = macro, .may_hold_function = false, .assigns = true});
+    std::ranges::stable_sort(outline_.members, {}, [](const Member& member) { return member.bytes.begin; });
     return lexer_.depth() == 0;
   }
 
@@ -180,6 +53,7 @@ class Splitter {
     Range bytes;
     size_t indent = 0;
     std::string_view previous;
+    int angles = 0;  // Open in the header, as in `template <class T = int>`.
     bool has_keyword = false;
     bool has_parameters = false;
     bool has_body = false;
@@ -216,6 +90,8 @@ class Splitter {
   bool starts_member(std::string_view token, uint32_t begin) const {
     if (continues(token)) return false;
     if (member_.previous == ";") return true;
+    if (member_.previous != "}" && (token == "[" || begin - with_indent(begin) > member_.indent))
+      return false;
     return on_new_line(begin) &&
            (is_word_byte(token[0]) || token == "@" || token == "#" || token == "[" || token == "~");
   }
@@ -243,27 +119,69 @@ class Splitter {
       member_.indent = begin - member_.bytes.begin;
     }
     member_.bytes.end = static_cast<uint32_t>(lexer_.position());
-    const bool opens_container = token == "{" && lexis_.nesting == Nesting::Braces && member_.has_keyword &&
-                                 !member_.has_parameters && !member_.has_body && !member_.assigns;
-    if (opens_container && can_open()) {
+    const bool opens_body = token == "{" && lexis_.nesting == Nesting::Braces && can_open();
+    if (opens_body && member_.has_keyword && !member_.has_parameters && !member_.has_body &&
+        !member_.assigns) {
       open_container("}");
       return;
     }
+    if (opens_body && wraps_functions()) {
+      open_.push_back({surround(), member_.indent});
+      member_ = {};
+      return;
+    }
     if (lexer_.depth() > container_depth()) {
-      member_.has_parameters |= token == "(" && !member_.in_annotation;
-      member_.has_body |= (lexer_.skip_to_depth(container_depth()) && token != "[" &&
-                           !member_.in_annotation && lexis_.nesting == Nesting::Braces) ||
-                          token == "{";
+      const bool is_aside = member_.in_annotation || member_.angles > 0 || token == "[";
+      member_.has_parameters |= token == "(" && !is_aside && !opens_constructor();
+      const bool may_hold_function = lexer_.skip_to_depth(container_depth());
+      member_.has_body |=
+          (may_hold_function && !is_aside && lexis_.nesting == Nesting::Braces) || token == "{";
       member_.bytes.end = static_cast<uint32_t>(lexer_.position());
       token = text_.substr(member_.bytes.end - 1, 1);
     }
     note(token);
   }
 
+  // As in `class Point(val x: Int)`. In C, `struct point f(int x)` is a function.
+  bool opens_constructor() const {
+    return member_.has_keyword && !lexis_.directives && !is_keyword(member_.previous);
+  }
+
+  bool is_keyword(std::string_view token) const {
+    return std::ranges::find(keywords_, token) != keywords_.end();
+  }
+
+  // Whether the brace just read opens a macro call such as `cfg_unix! { fn f() {} }`.
+  bool wraps_functions() const {
+    if (lexis_.macro_items.empty() || member_.previous != "!" || member_.assigns) return false;
+    const std::string_view rest = text_.substr(member_.bytes.end - 1);
+    Lexer ahead(lexis_, rest);
+    ahead.next();
+    ahead.skip_to_depth(0);
+    return rest.substr(0, ahead.position()).find(lexis_.macro_items) != std::string_view::npos;
+  }
+
+  bool may_end_after(std::string_view token) const {
+    if (token == "}" || token == ";") return !member_.declares_parameters;
+    const bool is_whole = member_.has_body || member_.assigns || member_.has_parameters ||
+                          trim(pending_text()).starts_with("import ") ||
+                          trim(pending_text()).starts_with("package ");
+    const bool ends_operand = token.size() > 1 || is_word_byte(token[0]) || token == ")" || token == "]";
+    return lexis_.optional_semicolons && is_whole && ends_operand && !member_.in_annotation;
+  }
+
   void note(std::string_view token) {
     const bool is_word = is_word_byte(token[0]);
-    member_.has_keyword |= is_word && std::ranges::find(keywords_, token) != keywords_.end();
-    member_.assigns |= token == "=";
+    if (token == "<" && !member_.assigns &&
+        pending_text().substr(0, kMaxHeaderBytes).find("operator") == std::string_view::npos)
+      ++member_.angles;
+    if (token == ">" && member_.angles > 0) --member_.angles;
+    if (is_word && is_keyword(token)) {
+      member_.has_keyword = true;
+      // What came before was a macro.
+      if (token == "namespace" && lexis_.directives) member_.has_parameters = member_.has_body = false;
+    }
+    member_.assigns |= token == "=" && member_.angles == 0;
     member_.has_body |=
         (token == ">" && member_.assigns && (member_.previous == "=" || member_.previous == "-")) ||
         (token == "=" && member_.has_parameters) || token == "def" || token == "lambda";
@@ -271,7 +189,7 @@ class Splitter {
         token == "@" || (member_.in_annotation && (is_word ? member_.previous.size() == 1 : token == "."));
     member_.declares_parameters |= lexis_.directives && is_word && member_.previous == ")";
     if (token == "}") member_.declares_parameters = false;
-    member_.may_end = token == "}" || (token == ";" && !member_.declares_parameters);
+    member_.may_end = may_end_after(token);
     member_.previous = token;
   }
 

@@ -28,7 +28,7 @@ struct Member {
   uint32_t surround = 0;
   uint64_t key = 0;  // Hash of the language, the surround and the bytes.
   bool may_hold_function = true;
-  bool assigns = false;  // It gives a field or constant a value.
+  bool assigns = false;  // It gives a field, constant or macro a value.
 };
 
 struct Outline {

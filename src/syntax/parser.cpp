@@ -21,6 +21,7 @@ TraitsByName listed_traits(const NodeRules& rules) {
   for (const auto& [list, trait] :
        std::initializer_list<std::pair<std::string_view, Trait>>{{rules.functions, kFunction},
                                                                  {rules.closures, kClosure},
+                                                                 {rules.accessors, kAccessor},
                                                                  {rules.scopes, kScope},
                                                                  {rules.blocks, kBlock},
                                                                  {rules.lists, kList},
@@ -129,6 +130,20 @@ SyntaxTree flatten(const Grammar& grammar, TSTreeCursor& cursor) {
 }
 
 }  // namespace
+
+uint32_t SyntaxTree::child(uint32_t parent, Field field) const {
+  for (uint32_t index = parent + 1; parent != kNone && index < nodes[parent].end; index = nodes[index].end) {
+    if (nodes[index].field == field) return index;
+  }
+  return kNone;
+}
+
+uint32_t SyntaxTree::first_within(uint32_t root, uint32_t traits) const {
+  for (uint32_t index = root; root != kNone && index < nodes[root].end; ++index) {
+    if (nodes[index].is(traits)) return index;
+  }
+  return kNone;
+}
 
 std::optional<SyntaxTree> parse(const Language& language, std::string_view text) {
   const std::unique_ptr<TSTree, void (*)(TSTree*)> parsed(run_parser(language, text), ts_tree_delete);

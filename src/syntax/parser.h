@@ -31,7 +31,8 @@ enum Trait : uint32_t {
   kParentheses = 1U << 16,
   kOperation = 1U << 17,
   kError = 1U << 18,
-  kIncomplete = 1U << 19,  // The parser had to imagine a child.
+  kAccessor = 1U << 19,
+  kIncomplete = 1U << 20,  // The parser had to imagine a child.
   kAtom = kVariable | kName | kPrimitive | kConstant | kString,
 };
 
@@ -54,6 +55,10 @@ struct SyntaxNode {
 struct SyntaxTree {
   std::vector<SyntaxNode> nodes;
   uint32_t errors = 0;
+
+  // Each gives kNone if there is none, or if its argument is kNone.
+  uint32_t child(uint32_t parent, Field field) const;
+  uint32_t first_within(uint32_t root, uint32_t traits) const;
 };
 
 // Empty if the parser gave up. Thread-safe.

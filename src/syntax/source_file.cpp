@@ -54,7 +54,7 @@ SourceFile SourceFile::from_path(const std::string& path) {
 
 bool is_test_path(std::string_view path) {
   static const Pattern pattern(
-      R"((?:^|/)(?:(?i:tests?|testsuite|testing|specs?|__tests__|testdata|fixtures|benches|benchmarks?|e2e|jmh)|\w+Test|[\w.]+\.\w*Tests?|[\w-]+[-_]tests?|[\w-]*test-\w+)/|)"
+      R"((?:^|/)(?:(?i:tests?|testsuite|testing|specs?|__tests__|testdata|fixtures|benches|benchmarks?|e2e|jmh)|[\w.]+(?:Tests?|Specs)|[\w-]+[-_]tests?|[\w-]*test-\w+)/|)"
       R"((?:^|/)(?:test[_-][^/]*|Test[A-Z][^/]*|tests?\.\w+|conftest\.py)$|(?:[_.-](?:tests?|spec|unittest)|[a-z0-9](?:Tests?|TestCase|IT))\.\w+$)");
   return pattern.found_in(path);
 }

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "base/diff.h"
+#include "syntax/language.h"
+
+namespace dejabug {
+
+// Finds the tokens that matter to nesting, passing over comments, literals and directives.
+// The arguments must outlive it.
+class Lexer {
+ public:
+  Lexer(const Lexis& lexis, std::string_view text);
+
+  size_t position() const { return at_; }
+  int depth() const { return depth_; }
+  // The #define directives that `next` has passed.
+  const std::vector<Range>& macros() const { return macros_; }
+
+  // The next word, literal or mark; empty at the end.
+  std::string_view next();
+  // Moves past the bracket that returns to `depth`, and tells whether a function could stand before it.
+  bool skip_to_depth(int depth);
+
+ private:
+  bool at(std::string_view mark) const;
+  void skip_past(std::string_view mark, size_t from);
+  char previous_mark() const;
+  bool skip_trivia();
+  void skip_comment();
+  void skip_directive();
+  bool skip_literal();
+  bool skip_quoted(const Quote& quote);
+
+  const Lexis& lexis_;
+  std::string_view text_;
+  std::array<bool, 256> stops_{};
+  size_t at_ = 0;
+  int depth_ = 0;
+  std::vector<int> branch_depths_;
+  std::vector<Range> macros_;
+};
+
+}  // namespace dejabug

@@ -1,0 +1,112 @@
+#include "syntax/naming.h"
+
+#include <absl/strings/str_replace.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "syntax/function.h"
+#include "syntax/preprocess.h"
+
+namespace dejabug {
+namespace {
+
+std::string tidy_name(std::string_view name) {
+  const size_t parameters = name.starts_with("operator()") ? name.find(')') + 1 : name.find('(');
+  name = name.substr(0, std::min(parameters, kMaxNameBytes));
+  std::string tidied =
+      absl::StrReplaceAll({name.data(), name.size()}, {{"::", "."},
+                                                       {",", "."},
+                                                       {".prototype", ""},
+                                                       {" ", name.starts_with('"') ? " " : ""},
+                                                       {"\t", ""},
+                                                       {"\n", ""},
+                                                       {"\"", ""},
+                                                       {"'", ""}});
+  return tidied.erase(0, tidied.find_first_not_of("*&"));
+}
+
+}  // namespace
+
+std::string_view Namer::spelling(uint32_t index) const {
+  return index == kNone ? "" : text_.substr(nodes_[index].bytes.begin, nodes_[index].bytes.size());
+}
+
+// As C writes it, inside a declarator.
+std::string Namer::declared_name(uint32_t index) const {
+  uint32_t name = index;
+  while (tree_.child(name, Field::Declarator) != kNone &&
+         (name == index || !spelling(name).starts_with("operator")))
+    name = tree_.child(name, Field::Declarator);
+  if (name == index) return "";
+  // A macro that stands for the whole header has the name as its one argument: a list of five nodes.
+  const uint32_t list = nodes_[name].end;
+  const bool is_macro = name == index + 2 && looks_like_macro(spelling(name)) && list < nodes_.size() &&
+                        nodes_[list].end == list + 5;
+  const uint32_t argument = spelling(name).starts_with('(') ? name : is_macro ? list : kNone;
+  const uint32_t inner = tree_.first_within(argument, kVariable | kName);
+  return tidy_name(spelling(inner != kNone ? inner : name));
+}
+
+std::string Namer::accessor_name(uint32_t index) const {
+  std::string_view keyword = "get";
+  for (uint32_t part = index + 1; part < nodes_[index].end; part = nodes_[part].end) {
+    if (is_any(spelling(part), {"set", "init", "add", "remove"})) keyword = spelling(part);
+  }
+  const uint32_t binder = tree_.first_within(nodes_[index].parent, kBinder);
+  const uint32_t property = binder < index && !nodes_[nodes_[index].parent].is(kScope)
+                                ? tree_.first_within(binder, kVariable)
+                                : kNone;
+  return property == kNone ? std::string(keyword) : fmt::format("{}.{}", spelling(property), keyword);
+}
+
+std::string Namer::own_name(uint32_t index) const {
+  if (nodes_[index].is(kAccessor)) return accessor_name(index);
+  if (const uint32_t name = tree_.child(index, Field::Name); name != kNone) {
+    const std::string_view receiver =
+        spelling(tree_.first_within(tree_.child(index, Field::Receiver), kName));
+    return tidy_name(receiver.empty() ? spelling(name) : fmt::format("{}.{}", receiver, spelling(name)));
+  }
+  if (nodes_[index].is(kClosure)) return "";
+  if (std::string name = declared_name(index); !name.empty()) return name;
+  if (nodes_[index].is(kScope))
+    return tidy_name(spelling(tree_.first_within(tree_.child(index, Field::Type), kName)));
+  return std::string(type_name(language_, nodes_[index].type));
+}
+
+std::string Namer::assigned_name(uint32_t index) const {
+  while (nodes_[index].parent != kNone && nodes_[nodes_[index].parent].bytes == nodes_[index].bytes)
+    index = nodes_[index].parent;
+  const uint32_t parent = nodes_[index].parent;
+  if (parent == kNone || !(spelling(index - 1).ends_with('=') || spelling(index - 1) == ":")) return "";
+  for (const Field field : {Field::Name, Field::Target, Field::Key, Field::Declarator, Field::Pattern}) {
+    if (const uint32_t name = tree_.child(parent, field); name < index) return tidy_name(spelling(name));
+  }
+  const uint32_t variable = tree_.first_within(parent, kVariable);
+  return variable < index && spelling(index - 1) == "=" ? tidy_name(spelling(variable)) : "";
+}
+
+std::string Namer::name_from_context(uint32_t index) const {
+  constexpr int kLevels = 4;
+  constexpr size_t kWords = 12;
+  uint32_t call = index;
+  for (int level = 0; level < kLevels; ++level) {
+    const uint32_t parent = nodes_[call].parent;
+    if (parent == 0 || parent == kNone || nodes_[parent].is(kBlock | kList | kScope)) break;
+    call = parent;
+    if (std::string name = assigned_name(call); !name.empty()) return name;
+  }
+  // As in `val size by lazy { }`.
+  if (const uint32_t binder = tree_.first_within(call, kBinder);
+      binder < index && nodes_[binder].end <= index && nodes_[binder].parent == call)
+    return tidy_name(spelling(tree_.first_within(binder, kVariable)));
+  const std::string_view before =
+      text_.substr(nodes_[call].bytes.begin, nodes_[index].bytes.begin - nodes_[call].bytes.begin);
+  std::vector<std::string_view> words = words_in(before.substr(0, kMaxNameBytes));
+  words.resize(std::min(words.size(), kWords));
+  if (words.empty()) return "";
+  return fmt::format("{}({})", words.front(), fmt::join(std::span(words).subspan(1), " "));
+}
+
+}  // namespace dejabug
