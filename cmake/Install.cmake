@@ -16,6 +16,8 @@ target_link_options(library PRIVATE -Wl,--exclude-libs,ALL)
 # Unlike the newer RUNPATH, an RPATH also serves the libraries that those need.
 set_target_properties(dejabug PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/dejabug")
 foreach(target dejabug library)
+  # Otherwise CMake pads the build's RPATH with empty entries, which load libraries from the working directory.
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_options(${target} PRIVATE -Wl,--disable-new-dtags,--as-needed)
 endforeach()
 install(TARGETS dejabug RUNTIME_DEPENDENCY_SET bundled DESTINATION bin)

@@ -86,6 +86,39 @@ TEST_F(KnownBug, ARevertIsCaughtAndThenTheFixStopsCounting) {
   EXPECT_THAT(warnings(), ElementsAre("known-bug Invoices.java:4"));
 }
 
+TEST_F(Repo, UndoingAFixToAConstantOrMacroIsCaughtAndPatched) {
+  for (const auto& [path, buggy, fixed] : std::vector<std::array<std::string, 3>>{
+           {"a.ts", "const a = 1\nexport const url = /^http:/\nconst b = 2\n",
+            "const a = 1\nexport const url = /^https?:/\nconst b = 2\n"},
+           {"a.h", "int f();\n#define TWICE(a) \\\n  a * 2\n",
+            "int f();\n#define TWICE(a) \\\n  ((a) * 2)\n"}}) {
+    commit(path, buggy, "Start");
+    commit(path, fixed, "Fix wrong results");
+    stage(path, buggy);
+    EXPECT_THAT(warnings(), ElementsAre("known-bug " + path + ":2"));
+    run("dejabug check --format patch | git apply --index");
+    EXPECT_EQ(read(path), fixed);
+    stage(path, replaced(fixed, "2", "3"));
+    EXPECT_THAT(warnings(), IsEmpty());
+    run("git reset -q --hard");
+  }
+}
+
+TEST_F(Repo, UndoingALargeFixIsCaughtButNotAChangeToOneOfItsParts) {
+  const auto source = [](int fixed) {
+    std::string members;
+    for (int i = 0; i < 12; ++i)
+      members += fmt::format("  int f{0}() {{ return {1}a{0}; }}\n", i, i < fixed ? "-" : "");
+    return java("Signs", members);
+  };
+  commit("Signs.java", source(0), "Start");
+  commit("Signs.java", source(12), "Fix wrong signs");
+  stage("Signs.java", source(11));
+  EXPECT_THAT(warnings(), IsEmpty());
+  stage("Signs.java", source(0));
+  EXPECT_EQ(warnings().size(), 12U);
+}
+
 TEST_F(KnownBug, UsesOnlyAncestorsUnlessToldOtherwise) {
   run("git commit -q --allow-empty -m Start; git branch topic");
   commit_bug_and_fix();

@@ -186,6 +186,12 @@ TEST_F(Ordinary, WhenNothingCanBeReadItFails) {
   EXPECT_THAT(failure("dejabug clones Blob.java"), HasSubstr("no source file could be read"));
 }
 
+TEST_F(Ordinary, ALibraryInTheRepositoryIsNotLoaded) {
+  write("libz.so.1", "not a library");
+  stage("Invoices.java", kInvoices);
+  EXPECT_EQ(warnings(), kCaught);
+}
+
 TEST_F(Ordinary, ASettingsFileCannotNameFilesOutsideTheProject) {
   write("../secret", "HEAD\n");
   for (const std::string path : {"../secret", "link", "/etc/passwd"}) {

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <random>
 
@@ -5,6 +7,7 @@
 #include "sandbox.h"
 #include "syntax/edit.h"
 #include "syntax/parser.h"
+#include "syntax/pieces.h"
 #include "syntax/source_file.h"
 
 namespace dejabug {
@@ -73,9 +76,55 @@ TEST(Syntax, ParsingByMemberEqualsParsingTheWholeFile) {
   }
 }
 
+TEST_F(Sandbox, FindsFunctionsInEachLanguagesEverydayForms) {
+  expect_snapshot("forms.txt",
+                  run("cd $SOURCE/tests/fixtures/forms; LC_ALL=C; dejabug tree * 2>&1 | grep -v '^('"));
+}
+
+// Nested blocks, switches and literals, in a syntax that several languages share.
+std::string random_statements(std::mt19937& random, int depth, std::string_view table) {
+  std::string text;
+  for (size_t count = 1 + (random() % 8); count > 0; --count) {
+    const auto inner = [&] { return random_statements(random, depth - 1, table); };
+    const size_t kind = depth == 0 ? 0 : random() % 6;
+    if (kind == 1) text += fmt::format("if (a < {}) {{\n{}}} else ", random() % 100, inner());
+    if (kind == 1 || kind == 2) text += fmt::format("while (b) {{ // }}\n{}}}\n", inner());
+    if (kind == 3) text += fmt::format("switch (a) {{\ncase {}:\n{}", random() % 100, inner());
+    if (kind == 3) text += fmt::format("case {}:\n{}default: break;\n}}\n", random() % 100, inner());
+    if (kind == 4) text += fmt::format("{} {{{}}};\n", table, fmt::join(std::vector(60, "element"), ", "));
+    text += fmt::format("a = call(\"{{\", {});\n", random() % 100);
+  }
+  return text;
+}
+
+TEST(Syntax, ParsingInPiecesEqualsParsingAtOnce) {
+  const auto described = [](const std::optional<SyntaxTree>& tree) {
+    std::vector<std::array<uint32_t, 8>> rows;
+    for (const SyntaxNode& node : tree.value().nodes)
+      rows.push_back({node.bytes.begin, node.bytes.end, node.line, node.parent, node.end, node.traits,
+                      node.type, static_cast<uint32_t>(node.field)});
+    return rows;
+  };
+  std::mt19937 random(1);
+  PieceCache cache(1 << 20);
+  for (const auto& [name, table] : {std::pair("c", "int t[] ="),
+                                    {"cpp", "List t"},
+                                    {"java", "t = new int[]"},
+                                    {"javascript", "t = a ||"}}) {
+    const Language& language = *language_named(name);
+    for (int round = 0; round < 10; ++round) {
+      const std::string text =
+          fmt::format("{} {{\n{}}}\n", language.lexis.function_header, random_statements(random, 3, table));
+      ASSERT_EQ(parse(language, text)->errors, 0U) << text;
+      ASSERT_TRUE(described(parse_in_pieces(language, text, &cache)) == described(parse(language, text)))
+          << text;
+    }
+  }
+}
+
 TEST(Syntax, SplitsEveryLanguageThatHasRulesForIt) {
   for (const Language& language : languages()) {
-    if (language.lexis.nesting == Nesting::Unsplit || language.name == "tsx") continue;
+    if (language.name == "tsx") continue;
     const std::string text = fixture(language);
     const Outline outline = outline_of(language, text);
     ASSERT_THAT(outline.members, Not(IsEmpty()));

@@ -21,8 +21,9 @@ std::string Sources::add_draft(const std::string& content) {
 
 void Sources::extract(const SourceFile& file, const Member& member, Extraction& into) {
   if (!member.may_hold_function) return;
-  into.append(*members_.get(member.key,
-                            [&] { return extract_member(*file.language, file.text, file.outline, member); }),
+  into.append(*members_.get(
+                  member.key,
+                  [&] { return extract_member(*file.language, file.text, file.outline, member, &pieces_); }),
               member);
 }
 

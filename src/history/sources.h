@@ -46,6 +46,7 @@ class Sources {
   std::map<std::string, std::string> drafts_;
   Cache<SourceFile> files_{96 << 20};
   Cache<Extraction> members_{128 << 20};
+  PieceCache pieces_{64 << 20};
 };
 
 }  // namespace dejabug

@@ -163,24 +163,27 @@ std::optional<Site> Aligner::site_at(uint32_t at) const {
   return site;
 }
 
-std::vector<Site> Aligner::sites() const {
+bool Aligner::is_possible(uint32_t at) const {
+  if (at + range_.size() > target_.statements.size() || !may_fit(at)) return false;
+  if (!range_.empty() || opens_clone(at)) return true;
   // A gap between common statements fits in many places, so it also needs one statement nearby to be equal.
   static constexpr uint32_t kNearby = 3;
-  const auto nearby = [](const Function& function, Range range) {
-    const uint32_t begin = range.begin - std::min(range.begin, kNearby);
+  const auto nearby = [](const Function& function, uint32_t gap) {
+    const uint32_t begin = gap - std::min(gap, kNearby);
     return std::span(function.statements)
-        .subspan(begin, std::min<size_t>(range.end + kNearby, function.statements.size()) - begin);
+        .subspan(begin, std::min<size_t>(gap + kNearby, function.statements.size()) - begin);
   };
   const auto is_equal = [](const Statement& a, const Statement& b) {
     return a.key == b.key && a.kind != Statement::End;
   };
+  const auto theirs = nearby(target_, at);
+  return std::ranges::find_first_of(theirs, nearby(source_, range_.begin), is_equal) != theirs.end();
+}
+
+std::vector<Site> Aligner::sites() const {
   std::vector<Site> found;
   for (uint32_t at = 0; at + range_.size() <= target_.statements.size() && found.size() < kMaxPlaces; ++at) {
-    if (!may_fit(at)) continue;
-    const auto theirs = nearby(target_, {at, at + range_.size()});
-    if (range_.empty() && !opens_clone(at) &&
-        std::ranges::find_first_of(theirs, nearby(source_, range_), is_equal) == theirs.end())
-      continue;
+    if (!is_possible(at)) continue;
     if (std::optional<Site> site = site_at(at)) found.push_back(std::move(*site));
   }
   std::ranges::stable_sort(found, std::greater(), &Site::evidence);

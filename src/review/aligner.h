@@ -45,6 +45,8 @@ class Aligner {
   // Best first, without two that rest on the same code.
   std::vector<Site> sites() const;
   std::optional<Site> site_at(uint32_t at) const;
+  // A quick test that every one of `sites` passes.
+  bool is_possible(uint32_t at) const;
 
  private:
   struct Agreement {

@@ -164,23 +164,29 @@ bool is_same_fix(const Neighbour& a, const Neighbour& b) {
   return identity(*a.lesson) == identity(*b.lesson);
 }
 
+// A fix that edits many functions carries edits that only accompany it.
+double trust_in_commit(const Index& index, uint32_t commit) {
+  const Verdict& verdict = index.verdict(commit);
+  const CommitShape& shape = index.history().commits()[commit].shape;
+  const int functions = shape.edited_functions + (shape.added_functions / 2);
+  double trust = trust_in(verdict);
+  if (functions > 3) trust *= 0.8;
+  if (functions > 8) trust *= 0.7;
+  if (functions > 20) trust *= 0.7;
+  // To take a change back is as often a change of mind.
+  if (verdict.level != Verdict::Declared && verdict.reverting != 0) trust *= 0.5;
+  return trust;
+}
+
 }  // namespace
 
 double trust_in(const Verdict& verdict) {
   return verdict.level == Verdict::Declared ? 1 : verdict.level == Verdict::Clear ? 0.9 : 0.7;
 }
 
-// A fix that edits many functions, or rewrites one, carries edits that only accompany it.
 double trust_in(const Index& index, const Document& document, const Lesson& lesson) {
   const Verdict::Level level = index.verdict(document.commit).level;
-  const CommitShape& shape = index.history().commits()[document.commit].shape;
-  const int functions = shape.edited_functions + (shape.added_functions / 2);
-  double trust = trust_in(index.verdict(document.commit));
-  if (functions > 3) trust *= 0.8;
-  if (functions > 8) trust *= 0.7;
-  if (functions > 20) trust *= 0.7;
-  // To take a change back is as often a change of mind.
-  if (level != Verdict::Declared && index.verdict(document.commit).reverting != 0) trust *= 0.5;
+  double trust = trust_in_commit(index, document.commit);
   if (level != Verdict::Declared && is_example_path(lesson.path)) trust *= 0.5;
   // A new parameter marks a new feature.
   if (level != Verdict::Declared && changes_parameters(*lesson.before, *lesson.after)) trust *= 0.6;
@@ -189,22 +195,26 @@ double trust_in(const Index& index, const Document& document, const Lesson& less
 }
 
 std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function& function,
-                                     std::span<const Range> statements, Retriever& retriever,
-                                     Ranker& ranker) {
+                                     std::span<const Range> statements, Retriever& retriever) {
   const Index& index = knowledge.index();
   std::vector<Neighbour> neighbours;
   for (const Candidate& candidate : retriever.closest(query_for_fixes(knowledge, function, statements))) {
     const Document& document = index.documents()[candidate.document];
     const bool may_apply = candidate.site_hits >= needed_site_hits(document.site_terms);
-    if (!may_apply && neighbours.size() >= kClosestNeighbours) continue;
+    if (neighbours.size() >= kClosestNeighbours &&
+        (!may_apply || trust_in_commit(index, document.commit) < kMinConfidence))
+      continue;
     const std::shared_ptr<const Lesson> lesson = index.lesson(candidate.document);
+    const double trust = trust_in(index, document, *lesson);
+    if (neighbours.size() >= kClosestNeighbours &&
+        (trust < kMinConfidence || !may_match(edits_of(*lesson), function, statements)))
+      continue;
     neighbours.push_back(
         {lesson,
          {{.id = index.history().id(document.commit)}, lesson->path, lesson->before, lesson->after},
          &index.history().changes()[document.change],
-         trust_in(index, document, *lesson)});
+         trust});
   }
-  rank_neighbours(function, neighbours, ranker);
   return neighbours;
 }
 
@@ -228,8 +238,8 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
   std::vector<Finding> findings;
   std::vector<const Neighbour*> reported;
   for (const Neighbour& neighbour : neighbours) {
-    if (neighbour.trust < kMinConfidence) continue;
     const Lesson& lesson = *neighbour.lesson;
+    if (neighbour.trust < kMinConfidence || !may_match(edits_of(lesson), target, written)) continue;
     const Match match = match_edits(edits_of(lesson), target);
     if (!match.on_old_side()) continue;
     const double oversight = chance_of_oversight(match, target, changes);

@@ -23,9 +23,9 @@ struct Neighbour {
 double trust_in(const Verdict& verdict);
 double trust_in(const Index& index, const Document& document, const Lesson& lesson);
 
-// Of the 100 candidates, the closest few and all whose edits might apply, ranked by the kernel.
+// Of the 100 candidates, the closest few and all whose edits might apply.
 std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function& function,
-                                     std::span<const Range> statements, Retriever& retriever, Ranker& ranker);
+                                     std::span<const Range> statements, Retriever& retriever);
 
 // Fills in the similarities, and sorts by them.
 void rank_neighbours(const Function& function, std::vector<Neighbour>& neighbours, Ranker& ranker);

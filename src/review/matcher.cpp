@@ -20,6 +20,12 @@ uint32_t weight_of(const Function& function, Range statements) {
   return weight;
 }
 
+double weight_of(const EditedFunction& source, const Edit& edit) {
+  if (only_ends(source, edit)) return 0.5;
+  return std::min(weight_of(source.before, edit.removed) + weight_of(source.after, edit.added),
+                  kMaxEditWeight);
+}
+
 // The tokens, on both sides, that an edit changed or that stand next to a change.
 TokenSet core_of(const EditedFunction& source, const Edit& edit) {
   const Tokens removed = essential_tokens(source.before, edit.removed);
@@ -145,14 +151,13 @@ double full_evidence(const EditedFunction& source, uint32_t edit) {
 Match match_edits(const EditedFunction& source, const Function& target, Tolerance tolerance) {
   Match match;
   double total = 0;
+  for (const Edit& edit : source.edits) total += weight_of(source, edit);
+  double missed = 0;
   for (uint32_t index = 0; index < source.edits.size(); ++index) {
     const Edit& edit = source.edits[index];
-    const bool is_structural = only_ends(source, edit);
-    const double weight =
-        is_structural ? 0.5
-                      : std::min(weight_of(source.before, edit.removed) + weight_of(source.after, edit.added),
-                                 kMaxEditWeight);
-    total += weight;
+    const double weight = weight_of(source, edit);
+    if (total - missed < total / 2) return {};
+    missed += weight;
     const TokenSet core = core_of(source, edit);
     std::vector<Site> sites = old_sites(source, edit, core, target, tolerance);
     if (!sites.empty()) {
@@ -172,7 +177,8 @@ Match match_edits(const EditedFunction& source, const Function& target, Toleranc
       match.new_share += weight;
     } else if (!sites.empty()) {
       match.old_share += weight;
-      if (!is_structural || source.edits.size() <= 2)
+      missed -= weight;
+      if (!only_ends(source, edit) || source.edits.size() <= 2)
         match.evidence = std::max(match.evidence, sites.front().evidence);
       for (Site& site : sites) {
         site.edit = index;
@@ -185,6 +191,26 @@ Match match_edits(const EditedFunction& source, const Function& target, Toleranc
     match.new_share /= total;
   }
   return match;
+}
+
+bool may_match(const EditedFunction& source, const Function& target, std::span<const Range> written) {
+  const TokenSet no_core;
+  const auto fits = [&](const Edit& edit, Range range) {
+    const Aligner aligner(source.before, edit.removed, no_core, target, Tolerance::Names);
+    for (uint32_t at = range.begin - std::min(range.begin, edit.removed.size()); at <= range.end; ++at) {
+      if (aligner.is_possible(at)) return true;
+    }
+    return false;
+  };
+  const auto fits_written = [&](const Edit& edit) {
+    return std::ranges::any_of(written, [&](Range range) { return fits(edit, range); });
+  };
+  if (std::ranges::none_of(source.edits, fits_written)) return false;
+  double balance = 0;
+  for (const Edit& edit : source.edits)
+    balance +=
+        weight_of(source, edit) * (fits(edit, {0, static_cast<uint32_t>(target.statements.size())}) ? 1 : -1);
+  return balance >= 0;
 }
 
 double token_similarity(const Function& a, const Function& b) {

@@ -31,8 +31,12 @@ struct Match {
   bool on_old_side() const { return old_share >= 0.5 && old_share >= new_share; }
 };
 
+// It stops, with an empty match, once the target cannot be on the old side.
 Match match_edits(const EditedFunction& source, const Function& target,
                   Tolerance tolerance = Tolerance::Names);
+
+// A quick test: false only if the target is not on the old side with a site that touches `written`.
+bool may_match(const EditedFunction& source, const Function& target, std::span<const Range> written);
 
 // The evidence that an exact copy of `before` would give.
 double full_evidence(const EditedFunction& source, uint32_t edit);

@@ -139,7 +139,8 @@ Reviewer::Outcome Reviewer::review_function(const Context& context, const Functi
   const std::vector<Range> written = written_statements(change);
   std::vector<Neighbour> neighbours;
   if (!written.empty() && !change.in_tests) {
-    neighbours = nearest_fixes(context.knowledge, *change.after, written, scratch.retriever, scratch.ranker);
+    neighbours = nearest_fixes(context.knowledge, *change.after, written, scratch.retriever);
+    rank_neighbours(*change.after, neighbours, scratch.ranker);
   }
   const RiskModel& model = RiskModel::shipped();
   Outcome outcome{.features = context.features.read(change, neighbours)};
@@ -257,12 +258,13 @@ std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const Tree
     const PlacedFunction& function = extraction.functions[i];
     const std::vector<Range>& all = questions[i].written;
     Scratch& scratch = scratch_.local();
-    std::vector<Neighbour> neighbours =
-        nearest_fixes(knowledge, *function, all, scratch.retriever, scratch.ranker);
+    const Place place = Place::whole(entry.path, entry.blob, function);
+    std::vector<Neighbour> neighbours = nearest_fixes(knowledge, *function, all, scratch.retriever);
+    // Ranking only orders findings, and most functions have none.
+    if (foreign[i].empty() && find_known_bugs(knowledge, place, all, neighbours, {}).empty()) continue;
+    rank_neighbours(*function, neighbours, scratch.ranker);
     add_foreign(*function, foreign[i], neighbours);
-    std::ranges::move(
-        find_known_bugs(knowledge, Place::whole(entry.path, entry.blob, function), all, neighbours, {}),
-        std::back_inserter(findings));
+    std::ranges::move(find_known_bugs(knowledge, place, all, neighbours, {}), std::back_inserter(findings));
   }
   return findings;
 }

@@ -30,7 +30,8 @@ class Finder {
         scopes_.push_back({node.end, qualified(namer_.own_name(index)), depth()});
       } else if (node.is(kFunction | kClosure | kAccessor) && depth() < limits::kFunctionNesting) {
         consider(index);
-      } else if (node.is(kError) && depth() == 0 && index >= reported_to_ && could_hide_function(index)) {
+      } else if (node.is(kError | kBlock) && depth() == 0 && index >= reported_to_ &&
+                 could_hide_function(index)) {
         found_.problems.push_back({node.line, "code that does not parse"});
         reported_to_ = node.end;
       }
@@ -51,8 +52,14 @@ class Finder {
     return index == kNone ? "" : text_.substr(nodes_[index].bytes.begin, nodes_[index].bytes.size());
   }
 
+  // Either the error has brackets enough for one, or it has left a function's body without its header.
   bool could_hide_function(uint32_t index) const {
-    return spelling(index).find('\n') != std::string_view::npos;
+    const std::string_view text = spelling(index);
+    if (nodes_[index].is(kBlock))
+      return tree_.errors > 0 && language_.lexis.macros && index > 0 &&
+             nodes_[nodes_[index].parent].parent == kNone;
+    return text.find('\n') != std::string_view::npos && (language_.lexis.nesting != Nesting::Braces ||
+                                                         text.find_first_of("{}>") != std::string_view::npos);
   }
 
   std::string qualified(std::string_view name) const {
@@ -136,13 +143,13 @@ size_t Extraction::bytes() const {
 }
 
 Extraction extract_member(const Language& language, std::string_view text, const Outline& outline,
-                          const Member& member) {
+                          const Member& member, PieceCache* cache) {
   if (!member.may_hold_function) return {};
   const Surround& surround = outline.surrounds[member.surround];
   const std::string_view opening = member.bytes.begin == 0 ? std::string_view() : surround.opening;
   const std::string source = fmt::format(
       "{}{}{}\n", opening, text.substr(member.bytes.begin, member.bytes.size()), surround.closing);
-  const std::optional<SyntaxTree> tree = parse_source(language, source);
+  const std::optional<SyntaxTree> tree = parse_source(language, source, cache);
   if (!tree) return {.problems = {{0, "code too tangled to parse"}}};
 
   Extraction found = Finder(language, *tree, source).find();

@@ -6,6 +6,7 @@
 
 #include "syntax/function.h"
 #include "syntax/outline.h"
+#include "syntax/pieces.h"
 
 namespace dejabug {
 
@@ -30,7 +31,7 @@ struct Extraction {
 // Parses one member of `text`. Lines and offsets count from the member's start, from 0, so the result can
 // be cached under the member's key.
 Extraction extract_member(const Language& language, std::string_view text, const Outline& outline,
-                          const Member& member);
+                          const Member& member, PieceCache* cache = nullptr);
 
 // Parses all members. `text` is decoded.
 Extraction extract_all(const Language& language, std::string_view text, const Outline& outline);

@@ -9,10 +9,10 @@ struct TSLanguage;
 namespace dejabug {
 
 // How a file is cut into members before parsing; see outline.h.
-enum class Nesting : unsigned char { Braces, Indentation, Unsplit };
+enum class Nesting : unsigned char { Braces, Indentation };
 
 struct Quote {
-  enum Kind : unsigned char { OneLine, ManyLines, Raw, Character };
+  enum Kind : unsigned char { OneLine, ManyLines, Raw, Character, HereDocument };
   std::string_view open;
   std::string_view close;
   Kind kind;
@@ -28,9 +28,11 @@ struct Lexis {
   bool macros = false;  // Words in capitals may stand for anything.
   bool regex_literals = false;
   bool optional_semicolons = false;
-  std::string_view macro_items;  // A call `name! { }` that holds this text is a list of members.
-  std::string_view too_hard;     // A file that holds one of these marks is parsed whole.
-  std::string_view preamble;     // What must stand before a member for it to parse.
+  std::string_view macro_items;      // A call `name! { }` that holds this text is a list of members.
+  std::string_view too_hard;         // A file that holds one of these marks is parsed whole.
+  std::string_view preamble;         // What must stand before a member for it to parse.
+  std::string_view function_header;  // What a block parses after; see pieces.h.
+  std::string_view block_end;        // The word that ends a container, where indentation tells the nesting.
 };
 
 // Node types of the grammar, separated by spaces.

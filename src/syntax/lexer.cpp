@@ -16,13 +16,8 @@ std::string_view Lexer::next() {
   }
   const size_t begin = at_;
   if (at_ == text_.size() || skip_literal()) return text_.substr(begin, at_ - begin);
-  const char byte = text_[at_++];
-  if (is_word_byte(byte)) {
+  if (!skip_bracket() && is_word_byte(text_[at_++])) {
     while (at_ < text_.size() && is_word_byte(text_[at_])) ++at_;
-  } else if (byte == '(' || byte == '[' || byte == '{') {
-    ++depth_;
-  } else if (byte == ')' || byte == ']' || byte == '}') {
-    --depth_;
   }
   return text_.substr(begin, at_ - begin);
 }
@@ -31,13 +26,11 @@ bool Lexer::skip_to_depth(int depth) {
   const size_t begin = at_;
   while (depth_ > depth && at_ < text_.size()) {
     while (at_ < text_.size() && !stops_[static_cast<unsigned char>(text_[at_])]) ++at_;
-    if (at_ < text_.size() && !skip_trivia()) next();
+    if (at_ == text_.size() || skip_bracket() || skip_trivia()) continue;
+    next();
   }
-  return text_.substr(begin, at_ - begin).find_first_of("{>") != std::string_view::npos;
-}
-
-bool Lexer::at(std::string_view mark) const {
-  return text_.substr(at_).starts_with(mark);
+  return std::any_of(text_.begin() + begin, text_.begin() + at_,
+                     [](char byte) { return byte == '{' || byte == '>'; });
 }
 
 void Lexer::skip_past(std::string_view mark, size_t from) {
@@ -52,7 +45,8 @@ char Lexer::previous_mark() const {
 bool Lexer::skip_trivia() {
   const char byte = text_[at_];
   if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\f' || byte == '\r') {
-    ++at_;
+    while (++at_ < text_.size() && text_[at_] == ' ') {
+    }
   } else if ((lexis_.slash_comments && at("//")) || (lexis_.hash_comments && byte == '#' && !at("#["))) {
     skip_past("\n", at_);
   } else if (lexis_.slash_comments && at("/*")) {
@@ -104,7 +98,29 @@ bool Lexer::skip_literal() {
            skip_quoted({"/", "/", Quote::OneLine});
   }
   const auto quote = std::ranges::find_if(lexis_.quotes, [&](const Quote& q) { return at(q.open); });
-  return quote != lexis_.quotes.end() && skip_quoted(*quote);
+  if (quote == lexis_.quotes.end()) return false;
+  return quote->kind == Quote::HereDocument ? skip_here_document(*quote) : skip_quoted(*quote);
+}
+
+// The literal runs to the next line that starts with its name, and takes the rest of its first line along.
+bool Lexer::skip_here_document(const Quote& quote) {
+  const size_t begin = std::min(text_.find_first_not_of("'\"", at_ + quote.open.size()), text_.size());
+  const std::string_view name(text_.begin() + begin,
+                              std::find_if_not(text_.begin() + begin, text_.end(), is_word_byte));
+  if (name.empty() || (quote.open.size() == 2 && std::isupper(static_cast<unsigned char>(name[0])) == 0))
+    return false;
+  const size_t line_end = std::min(text_.find('\n', begin), text_.size());
+  const std::string_view rest = text_.substr(begin, line_end - begin);
+  depth_ += static_cast<int>(std::ranges::count(rest, '(') - std::ranges::count(rest, ')'));
+  for (at_ = line_end; at_ < text_.size(); at_ = std::min(text_.find('\n', at_), text_.size())) {
+    at_ = std::min(text_.find_first_not_of(" \t\n", at_), text_.size());
+    const size_t end = at_ + name.size();
+    if (!at(name) || (end < text_.size() && is_word_byte(text_[end]))) continue;
+    at_ = end;
+    return true;
+  }
+  depth_ = -1;  // It never ends, so nothing here can be trusted to balance.
+  return true;
 }
 
 bool Lexer::skip_quoted(const Quote& quote) {

@@ -26,13 +26,25 @@ class Lexer {
   bool skip_to_depth(int depth);
 
  private:
-  bool at(std::string_view mark) const;
+  bool at(std::string_view mark) const {
+    return at_ < text_.size() && text_[at_] == mark[0] && text_.substr(at_).starts_with(mark);
+  }
+  bool skip_bracket() {
+    const char byte = text_[at_];
+    const int step = static_cast<int>(byte == '(' || byte == '[' || byte == '{') -
+                     static_cast<int>(byte == ')' || byte == ']' || byte == '}');
+    depth_ += step;
+    at_ += step != 0 ? 1 : 0;
+    return step != 0;
+  }
+
   void skip_past(std::string_view mark, size_t from);
   char previous_mark() const;
   bool skip_trivia();
   void skip_comment();
   void skip_directive();
   bool skip_literal();
+  bool skip_here_document(const Quote& quote);
   bool skip_quoted(const Quote& quote);
 
   const Lexis& lexis_;

@@ -102,11 +102,14 @@ std::string Namer::name_from_context(uint32_t index) const {
       binder < index && nodes_[binder].end <= index && nodes_[binder].parent == call)
     return tidy_name(spelling(tree_.first_within(binder, kVariable)));
   const std::string_view before =
-      text_.substr(nodes_[call].bytes.begin, nodes_[index].bytes.begin - nodes_[call].bytes.begin);
-  std::vector<std::string_view> words = words_in(before.substr(0, kMaxNameBytes));
+      text_.substr(nodes_[call].bytes.begin,
+                   std::min<size_t>(nodes_[index].bytes.begin - nodes_[call].bytes.begin, kMaxNameBytes));
+  const std::string_view callee(before.begin(), std::ranges::find_if(before, [](char byte) {
+                                  return !is_word_byte(byte) && byte != '.';
+                                }));
+  std::vector<std::string_view> words = words_in(before.substr(callee.size()));
   words.resize(std::min(words.size(), kWords));
-  if (words.empty()) return "";
-  return fmt::format("{}({})", words.front(), fmt::join(std::span(words).subspan(1), " "));
+  return callee.empty() ? "" : fmt::format("{}({})", callee, fmt::join(words, " "));
 }
 
 }  // namespace dejabug

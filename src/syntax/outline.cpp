@@ -27,12 +27,14 @@ class Splitter {
   bool split() {
     for (std::string_view token = lexer_.next(); !token.empty(); token = lexer_.next()) {
       const auto begin = static_cast<uint32_t>(token.data() - text_.data());
-      if (lexis_.nesting == Nesting::Indentation) {
-        follow_indentation(token, begin);
-      } else if (token == "}" && !open_.empty()) {
+      const bool by_indentation = lexis_.nesting == Nesting::Indentation;
+      if (by_indentation ? ends_container(token, begin) : token == "}" && !open_.empty()) {
         finish_member();
         open_.pop_back();
         continue;
+      }
+      if (by_indentation) {
+        if (!follow_indentation(token, begin)) return false;
       } else if (member_.may_end && starts_member(token, begin)) {
         finish_member();
       }
@@ -43,7 +45,7 @@ class Splitter {
     for (const Range macro : lexer_.macros())
       outline_.members.push_back({.bytes = macro, .may_hold_function = false, .assigns = true});
     std::ranges::stable_sort(outline_.members, {}, [](const Member& member) { return member.bytes.begin; });
-    return lexer_.depth() == 0;
+    return lexer_.depth() == 0 && (lexis_.block_end.empty() || open_.empty());
   }
 
   Outline outline() && { return std::move(outline_); }
@@ -61,6 +63,7 @@ class Splitter {
     bool in_annotation = false;
     bool declares_parameters = false;  // As old C does, between the parenthesis and the body.
     bool may_end = false;
+    bool awaits_end = false;
   };
   struct Container {
     uint32_t surround;
@@ -83,7 +86,9 @@ class Splitter {
     return text_.substr(member_.bytes.end, position - member_.bytes.end).find('\n') != std::string_view::npos;
   }
 
-  static bool continues(std::string_view token) {
+  bool continues(std::string_view token) const {
+    if (!lexis_.block_end.empty())
+      return token == lexis_.block_end || is_any(token, {"else", "elsif", "when", "in", "rescue", "ensure"});
     return std::ranges::find(kContinuations, token) != kContinuations.end();
   }
 
@@ -96,21 +101,35 @@ class Splitter {
            (is_word_byte(token[0]) || token == "@" || token == "#" || token == "[" || token == "~");
   }
 
-  void follow_indentation(std::string_view token, uint32_t begin) {
-    if (member_.bytes.empty() || !on_new_line(begin) || member_.previous == "\\") return;
+  bool ends_container(std::string_view token, uint32_t begin) const {
+    const uint32_t line = with_indent(begin);
+    return token == lexis_.block_end && !open_.empty() && begin - line == open_.back().indent && line > 0 &&
+           text_[line - 1] == '\n';
+  }
+
+  // False if the indentation contradicts the words that end blocks.
+  bool follow_indentation(std::string_view token, uint32_t begin) {
+    if (member_.bytes.empty() || !on_new_line(begin) || member_.previous == "\\") return true;
     const size_t indent = begin - with_indent(begin);
+    const bool has_ends = !lexis_.block_end.empty();
     if (indent > member_.indent) {
-      if (member_.has_keyword && !member_.has_body && can_open()) {
-        open_container("");
+      if (has_ends && is_any(trim(pending_text()), {"private", "protected", "public"})) {
+        finish_member();
+      } else if (member_.has_keyword && !member_.has_body && can_open()) {
+        open_container(lexis_.block_end);
       } else {
         member_.has_body = true;
       }
-      return;
+      return true;
     }
-    const bool decorated = !member_.has_body && !member_.has_keyword && trim(pending_text()).starts_with('@');
-    if (indent == member_.indent && (decorated || continues(token))) return;
+    const bool decorated =
+        !has_ends && !member_.has_body && !member_.has_keyword && trim(pending_text()).starts_with('@');
+    if (indent == member_.indent && (decorated || continues(token))) return true;
+    if (has_ends && (continues(token) || (member_.awaits_end && member_.previous != lexis_.block_end)))
+      return false;
     finish_member();
-    while (!open_.empty() && indent <= open_.back().indent) open_.pop_back();
+    while (!has_ends && !open_.empty() && indent <= open_.back().indent) open_.pop_back();
+    return true;
   }
 
   void take(std::string_view token, uint32_t begin) {
@@ -134,8 +153,7 @@ class Splitter {
       const bool is_aside = member_.in_annotation || member_.angles > 0 || token == "[";
       member_.has_parameters |= token == "(" && !is_aside && !opens_constructor();
       const bool may_hold_function = lexer_.skip_to_depth(container_depth());
-      member_.has_body |=
-          (may_hold_function && !is_aside && lexis_.nesting == Nesting::Braces) || token == "{";
+      member_.has_body |= (may_hold_function && !is_aside) || token == "{";
       member_.bytes.end = static_cast<uint32_t>(lexer_.position());
       token = text_.substr(member_.bytes.end - 1, 1);
     }
@@ -176,11 +194,13 @@ class Splitter {
         pending_text().substr(0, kMaxHeaderBytes).find("operator") == std::string_view::npos)
       ++member_.angles;
     if (token == ">" && member_.angles > 0) --member_.angles;
-    if (is_word && is_keyword(token)) {
+    if (is_word && member_.previous != "." && is_keyword(token)) {
       member_.has_keyword = true;
       // What came before was a macro.
       if (token == "namespace" && lexis_.directives) member_.has_parameters = member_.has_body = false;
     }
+    member_.awaits_end |= token == "do" || (token == "def" && !member_.assigns);
+    member_.awaits_end &= token != "=" || member_.previous != ")";
     member_.assigns |= token == "=" && member_.angles == 0;
     member_.has_body |=
         (token == ">" && member_.assigns && (member_.previous == "=" || member_.previous == "-")) ||
@@ -256,7 +276,7 @@ Outline outline_of(const Language& language, std::string_view text) {
   const bool too_hard = std::ranges::any_of(words_of(language.lexis.too_hard), [&](std::string_view mark) {
     return text.find(mark) != std::string_view::npos;
   });
-  if (language.lexis.nesting != Nesting::Unsplit && !too_hard) {
+  if (!too_hard) {
     Splitter splitter(language, text);
     if (splitter.split()) return with_keys_and_lines(std::move(splitter).outline(), language, text);
   }

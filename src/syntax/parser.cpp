@@ -102,6 +102,7 @@ TSTree* run_parser(const Language& language, std::string_view text) {
 SyntaxTree flatten(const Grammar& grammar, TSTreeCursor& cursor) {
   SyntaxTree tree;
   std::vector<SyntaxNode>& nodes = tree.nodes;
+  nodes.reserve(ts_node_descendant_count(ts_tree_cursor_current_node(&cursor)));
   uint32_t parent = kNone;
   while (true) {
     const TSNode node = ts_tree_cursor_current_node(&cursor);

@@ -56,6 +56,8 @@ struct SyntaxTree {
   std::vector<SyntaxNode> nodes;
   uint32_t errors = 0;
 
+  size_t bytes() const { return sizeof(SyntaxTree) + (nodes.capacity() * sizeof(SyntaxNode)); }
+
   // Each gives kNone if there is none, or if its argument is kNone.
   uint32_t child(uint32_t parent, Field field) const;
   uint32_t first_within(uint32_t root, uint32_t traits) const;

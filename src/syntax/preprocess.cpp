@@ -17,9 +17,10 @@ std::string without_directives(std::string_view text, Branches branches) {
   std::vector<bool> in_later_branch = {false};
   bool continued = false;
   for (const std::string_view line : split_lines(text)) {
-    const bool starts_directive = trim(line).starts_with('#');
+    const size_t first = line.find_first_not_of(" \t");
+    const bool starts_directive = first != std::string_view::npos && line[first] == '#';
     if (starts_directive) {
-      const std::string_view name = trim(trim(line).substr(1));
+      const std::string_view name = trim(line.substr(first + 1));
       if (name.starts_with("if")) in_later_branch.push_back(in_later_branch.back());
       if (name.starts_with("el")) in_later_branch.back() = true;
       if (name.starts_with("endif")) in_later_branch.pop_back();
@@ -98,7 +99,7 @@ class MacroEraser {
   // In `SSL_RESULT f()` the macro is the type, and in `API int f()` or `int CDECL f()` it is not.
   bool is_specifier(size_t index, bool has_type) const {
     const Item next = at(index + 1);
-    if (!next.is_word()) return next.is({"~", "["});
+    if (!next.is_word()) return next.word == "~" || (next.word == "[" && at(index + 2).word == "[");
     if (next.is({"final"}) || (next.is({"operator"}) && !has_type && !at(index + 2).is_word()) ||
         (next.arguments.empty() && at(index + 2).is({"=", "["})))
       return false;
@@ -154,11 +155,12 @@ class MacroEraser {
   std::set<std::string_view> class_names_;
 };
 
-std::optional<SyntaxTree> parse_branches(const Language& language, std::string_view text, Branches branches) {
+std::optional<SyntaxTree> parse_branches(const Language& language, std::string_view text, Branches branches,
+                                         PieceCache* cache) {
   std::string plain =
       text.find('#') == std::string_view::npos ? std::string(text) : without_directives(text, branches);
   if (language.lexis.macros) MacroEraser(language.lexis, plain).erase();
-  return parse(language, plain);
+  return parse_in_pieces(language, plain, cache);
 }
 
 }  // namespace
@@ -169,11 +171,11 @@ bool looks_like_macro(std::string_view word) {
   return word.starts_with("__") || (is_upper_case && word.size() > 3);
 }
 
-std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text) {
-  if (!language.lexis.directives) return parse(language, text);
-  std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All);
+std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text, PieceCache* cache) {
+  if (!language.lexis.directives) return parse_in_pieces(language, text, cache);
+  std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All, cache);
   if (tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
-    std::optional<SyntaxTree> first = parse_branches(language, text, Branches::First);
+    std::optional<SyntaxTree> first = parse_branches(language, text, Branches::First, cache);
     if (first && first->errors < tree->errors) return first;
   }
   return tree;

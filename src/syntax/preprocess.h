@@ -3,13 +3,14 @@
 #include <optional>
 #include <string_view>
 
-#include "syntax/parser.h"
+#include "syntax/pieces.h"
 
 namespace dejabug {
 
-// As `parse`, but first blanks the directives and macros that the grammars of the C family would trip over.
-// Every offset is kept.
-std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text);
+// As `parse_in_pieces`, but first blanks the directives and macros that the grammars of the C family would
+// trip over. Every offset is kept.
+std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text,
+                                       PieceCache* cache = nullptr);
 
 // Such as API_EXPORT or __init.
 bool looks_like_macro(std::string_view word);
