@@ -10,10 +10,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -ftree-vectorize -DNDEBUG")
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
-if(DEJABUG_SANITIZE)
-  add_compile_options(-g1 -fsanitize=${DEJABUG_SANITIZE} -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=${DEJABUG_SANITIZE})
-endif()
 
 include(cmake/Generated.cmake)
 include(cmake/TreeSitter.cmake)
@@ -29,7 +25,12 @@ find_library(mimalloc_library mimalloc REQUIRED)
 
 # Fused multiply-add would make scores differ between processors.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-ffp-contract=off>")
-if(DEJABUG_DEVELOP)
+# dtl has a template that Clang rejects unless it is parsed only when used.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
+if(DEJABUG_SANITIZE)
+  add_compile_options(-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=${DEJABUG_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${DEJABUG_SANITIZE})
+elseif(DEJABUG_DEVELOP)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 

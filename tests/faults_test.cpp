@@ -1,6 +1,8 @@
+#include <chrono>
 #include <random>
 
 #include "base/text.h"
+#include "readers.h"
 #include "sandbox.h"
 
 namespace dejabug {
@@ -33,15 +35,41 @@ class Faults : public Repo {
   std::string clean_;
 };
 
-TEST_F(Faults, KillsAtAnyMomentLoseNothing) {
-  run("git rev-parse HEAD | dejabug index --fixes -");
+TEST_F(Faults, TwoHundredKillsLoseNothing) {
+  const std::string imported = run("git rev-parse HEAD~3 | tee ../list");
+  run("dejabug index --fixes ../list");
   const std::string expected = run("dejabug check --format json");
-  for (int round = 0; round < 4; ++round) {
-    run("rm .git/dejabug/index.sqlite*");
-    for (int step = 1; step <= 5; ++step)
-      attempt(fmt::format("timeout -s KILL {}e-3 dejabug index", (step * 40) + (round * 11)));
-    EXPECT_EQ(run("dejabug check --format json"), expected);
+  const auto start = std::chrono::steady_clock::now();
+  run("rm .git/dejabug/index.sqlite*; dejabug index");
+  const auto whole =
+      std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start).count();
+  std::mt19937 random(1);
+  for (int round = 0, kills = 0; kills < 200; ++round) {
+    run("rm -f .git/dejabug/index.sqlite*");
+    // Each run resumes the one before, until one gets to the end.
+    for (int step = 0; step < 5; ++step) {
+      if (attempt(fmt::format("timeout -s KILL {}e-6 dejabug index --fixes ../list",
+                              1 + (random() % (whole / 2))))
+              .status == 0)
+        break;
+      ++kills;
+    }
+    ASSERT_EQ(read(".git/dejabug/fixes.txt"), imported) << "round " << round;
+    ASSERT_EQ(run("dejabug check --format json"), expected) << "round " << round;
   }
+}
+
+TEST_F(Faults, EveryCommandGivesTheSameBytesOnAnyNumberOfThreads) {
+  run("git commit -qm Add");
+  const auto outputs = [&](int threads) {
+    return run(fmt::format(R"(rm -r .git/dejabug
+      for command in 'check HEAD --format sarif' 'check HEAD --classifier knn' 'audit --format html' 'replay --format jsonl' szz \
+          'clones --all --format json' 'clones --semantic' 'similar A1.java --history' 'train . --versions 40 --epochs 1 -o ../model'; do
+        dejabug -j {} $command
+      done; cksum ../model)",
+                           threads));
+  };
+  EXPECT_TRUE(outputs(1) == outputs(7));
 }
 
 TEST_F(Faults, EightRunsAtOnceAgree) {
@@ -52,6 +80,11 @@ TEST_F(Faults, EightRunsAtOnceAgree) {
 TEST_F(Faults, AFullDiskIsAnErrorAndTheNextRunResumes) {
   EXPECT_THAT(failure("rm -r .git/dejabug; ulimit -f 200; dejabug index"), HasSubstr("cannot use the index"));
   EXPECT_EQ(run("dejabug check --format json"), clean());
+  const std::string list =
+      run("git rev-parse HEAD | dejabug index --fixes - >&2; cat .git/dejabug/fixes.txt");
+  EXPECT_THAT(failure("git rev-list HEAD > ../all; ulimit -f 20; dejabug index --fixes ../all"),
+              HasSubstr("cannot write"));
+  EXPECT_EQ(read(".git/dejabug/fixes.txt"), list);
   EXPECT_THAT(failure("dejabug check > /dev/full"), HasSubstr("cannot write the output"));
 }
 
@@ -86,24 +119,18 @@ TEST_F(Faults, GrowingACommitAtATimeEqualsBuildingAtOnce) {
   EXPECT_EQ(run("rm -r .git/dejabug; dejabug -j 1 check --format json"), clean());
 }
 
-TEST_F(Repo, HugeInputIsHandledOrSkippedWithAReason) {
-  const auto repeated = [](std::string_view text, size_t times) {
-    std::string all;
-    while (times-- > 0) all += text;
-    return all;
-  };
-  write("Huge.java", repeated(kBuggy, 50'000));
-  write("line.js", "var a = [" + repeated("1,", 500'000) + "];");
-  write("deep.c",
-        "int f() {\n  return " + repeated("(\n", 100'000) + "1" + repeated(")\n", 100'000) + ";\n}\n");
-  write("long.py", "def f():\n" + repeated("    a = g(a)\n", 50'000));
-  stage("Fine.java", java("Fine", kBuggy));
-  const Json report = check();
-  EXPECT_EQ(report["functions"].size(), 1U);
-  const std::string skipped = to_text(report["skipped"]);
-  for (const char* part : {"larger than 8 MB", "line.js", "deep.c", "f has over"})
-    EXPECT_THAT(skipped, HasSubstr(part));
-  EXPECT_THAT(run("dejabug clones"), HasSubstr("Skipped"));
+TEST(Readers, AcceptTheirSampleAndSurviveDamageToIt) {
+  std::mt19937 random(1);
+  for (const Reader& reader : readers()) {
+    const std::string sample = reader.sample();
+    EXPECT_TRUE(reader.accepts(sample)) << reader.name;
+    for (int round = 0; round < 200; ++round) {
+      std::string damaged = sample;
+      damaged[random() % damaged.size()] = static_cast<char>(random());
+      damaged.erase(random() % damaged.size(), round % 2 == 0 ? 0 : random() % 40);
+      EXPECT_NO_THROW(reader.accepts(damaged)) << reader.name << ", round " << round;
+    }
+  }
 }
 
 }  // namespace

@@ -107,16 +107,16 @@ TEST_F(Repo, UndoingAFixToAConstantOrMacroIsCaughtAndPatched) {
 TEST_F(Repo, UndoingALargeFixIsCaughtButNotAChangeToOneOfItsParts) {
   const auto source = [](int fixed) {
     std::string members;
-    for (int i = 0; i < 12; ++i)
+    for (int i = 0; i < 24; ++i)
       members += fmt::format("  int f{0}() {{ return {1}a{0}; }}\n", i, i < fixed ? "-" : "");
     return java("Signs", members);
   };
   commit("Signs.java", source(0), "Start");
-  commit("Signs.java", source(12), "Fix wrong signs");
-  stage("Signs.java", source(11));
+  commit("Signs.java", source(24), "Fix wrong signs");
+  stage("Signs.java", source(23));
   EXPECT_THAT(warnings(), IsEmpty());
   stage("Signs.java", source(0));
-  EXPECT_EQ(warnings().size(), 12U);
+  EXPECT_EQ(warnings().size(), 24U);
 }
 
 TEST_F(KnownBug, UsesOnlyAncestorsUnlessToldOtherwise) {

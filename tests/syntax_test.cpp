@@ -91,7 +91,7 @@ std::string random_statements(std::mt19937& random, int depth, std::string_view 
     if (kind == 1 || kind == 2) text += fmt::format("while (b) {{ // }}\n{}}}\n", inner());
     if (kind == 3) text += fmt::format("switch (a) {{\ncase {}:\n{}", random() % 100, inner());
     if (kind == 3) text += fmt::format("case {}:\n{}default: break;\n}}\n", random() % 100, inner());
-    if (kind == 4) text += fmt::format("{} {{{}}};\n", table, fmt::join(std::vector(60, "element"), ", "));
+    if (kind == 4) text += fmt::format("{} {{{}}};\n", table, fmt::join(Strings(60, "element"), ", "));
     text += fmt::format("a = call(\"{{\", {});\n", random() % 100);
   }
   return text;

@@ -15,6 +15,7 @@ namespace dejabug {
 
 void replace_file(const std::filesystem::path& path, std::string_view content) {
   const std::string draft = fmt::format("{}.{}.new", path.string(), getpid());
+  std::remove(draft.c_str());  // A killed run may have had this process number.
   FILE* file = std::fopen(draft.c_str(), "wxe");
   bool written = file != nullptr && std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
                  std::fflush(file) == 0 && fsync(fileno(file)) == 0;

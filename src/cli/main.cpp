@@ -1,4 +1,6 @@
 #include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -83,7 +85,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> folders;
   size_t threads = 0;
   root.texts("-C", folders, "Run as if started in this folder")
-      .count("-j,--threads", threads, 1, "Use at most this many threads");
+      .count("-j,--threads", threads, 1, "Use this many threads; by default one for each core");
   for (const auto add :
        {add_check, add_hook, add_audit, add_replay, add_clones, add_compare, add_similar, add_index, add_push,
         add_szz, add_tree, add_kernel, add_train, add_eval, add_lsp, add_manual})
@@ -104,10 +106,10 @@ int run(int argc, char** argv) {
     if (!folder.empty() && chdir(folder.c_str()) != 0)
       throw Error("cannot change to {}: {}", folder, std::strerror(errno));
   }
-  std::optional<tbb::global_control> limit;
-  if (threads > 0)
-    limit.emplace(tbb::global_control::max_allowed_parallelism, std::min(threads, kMostThreads));
-  const ExitStatus status = chosen();
+  const int workers =
+      threads > 0 ? static_cast<int>(std::min(threads, kMostThreads)) : tbb::info::default_concurrency();
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, workers);
+  const ExitStatus status = tbb::task_arena(workers).execute(chosen);
   flush_output();
   return status;
 }

@@ -18,11 +18,21 @@ Arguments raw_diff(std::string command, const Arguments& more) {
   return arguments;
 }
 
+FileChanges run_diff(std::string command, const Arguments& more) {
+  GitProcess process(raw_diff(std::move(command), more), "");
+  return read_changes(process);
+}
+
+std::string empty_tree() {
+  return std::string(trim(git({"hash-object", "-t", "tree", "--stdin"})));
+}
+
+}  // namespace
+
 // An entry has a colon for each parent, then all modes, all blobs and a status; its path follows.
-// Stops after the header of the next commit, or at the end.
-FileChanges read_changes(GitProcess& process) {
+FileChanges read_changes(GitOutput& output) {
   FileChanges changes;
-  while (const auto entry = process.read_until('\0')) {
+  while (const auto entry = output.read_until('\0')) {
     const size_t parents = entry->find_first_not_of(':');
     if (parents == 0) return changes;
     const std::vector<std::string_view> fields = words_of(entry->substr(std::min(parents, entry->size())));
@@ -34,22 +44,11 @@ FileChanges read_changes(GitProcess& process) {
     for (size_t parent = 0; parent < parents; ++parent) change.old_blobs.push_back(blob(parent));
     change.new_blob = blob(parents);
     change.unmerged = fields.back() == "U";
-    change.path = process.read_until('\0').value_or("");
+    change.path = output.read_until('\0').value_or("");
   }
-  process.finish();
+  output.finish();
   return changes;
 }
-
-FileChanges run_diff(std::string command, const Arguments& more) {
-  GitProcess process(raw_diff(std::move(command), more), "");
-  return read_changes(process);
-}
-
-std::string empty_tree() {
-  return std::string(trim(git({"hash-object", "-t", "tree", "--stdin"})));
-}
-
-}  // namespace
 
 FileChanges changes_between(const std::optional<std::string>& from, const std::string& to) {
   return run_diff("diff-tree", {from ? *from : empty_tree(), to, "--"});

@@ -19,6 +19,9 @@ struct FileChange {
 
 using FileChanges = std::vector<FileChange>;
 
+// Reads a raw diff. Stops after the header of the next commit, or at the end.
+FileChanges read_changes(GitOutput& output);
+
 // Without `from`, everything in `to` is new.
 FileChanges changes_between(const std::optional<std::string>& from, const std::string& to);
 

@@ -19,8 +19,6 @@ namespace {
 
 constexpr int kPipeBytes = 1 << 20;
 
-using File = std::unique_ptr<FILE, int (*)(FILE*)>;
-
 File adopt(int descriptor, const char* mode) {
   File file(fdopen(descriptor, mode), std::fclose);
   if (!file) throw Error("cannot start git: {}", std::strerror(errno));
@@ -73,13 +71,13 @@ Arguments git_environment() {
 GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_view> input)
     : command_(arguments[arguments.front() == "-C" ? 2 : 0]), errors_(memory_file("")) {
   File child_input(nullptr, std::fclose);
-  File child_output(nullptr, std::fclose);
   if (input) {
     child_input = memory_file(*input);
   } else {
     std::tie(child_input, input_) = make_pipe();
   }
-  std::tie(output_, child_output) = make_pipe();
+  auto [output, child_output] = make_pipe();
+  read_from(std::move(output));
 
   Arguments command = {"git", "-c", "core.fsmonitor=false", "-c", "core.warnAmbiguousRefs=false"};
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -98,7 +96,6 @@ GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_vie
 GitProcess::~GitProcess() {
   if (pid_ != 0) kill(pid_, SIGKILL);
   wait();
-  std::free(field_);
 }
 
 void GitProcess::write(std::string_view request) {
@@ -106,19 +103,19 @@ void GitProcess::write(std::string_view request) {
   std::fflush(input_.get());
 }
 
-std::optional<std::string_view> GitProcess::read_until(char delimiter) {
+std::optional<std::string_view> GitOutput::read_until(char delimiter) {
   const ssize_t length = getdelim(&field_, &field_capacity_, delimiter, output_.get());
   if (length <= 0 || field_[length - 1] != delimiter) return std::nullopt;
   return std::string_view(field_, length - 1);
 }
 
-std::string GitProcess::read(size_t count) {
+std::string GitOutput::read(size_t count) {
   std::string bytes(count, '\0');
   bytes.resize(std::fread(bytes.data(), 1, count, output_.get()));
   return bytes;
 }
 
-std::string GitProcess::read_rest() {
+std::string GitOutput::read_rest() {
   std::string bytes;
   for (std::string block; !(block = read(1 << 16)).empty();) bytes += block;
   return bytes;

@@ -28,14 +28,20 @@ Arguments locating(const std::filesystem::path& folder) {
           "--git-dir", "--is-inside-work-tree", "--show-cdup"};
 }
 
-std::vector<CommitInfo> read_commits(Arguments arguments, std::string_view revisions) {
+std::vector<CommitInfo> run_rev_list(Arguments arguments, std::string_view revisions) {
   arguments.insert(arguments.begin(),
                    {"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%P%n%ct%n%at%n%B%x00"});
   arguments.emplace_back("--stdin");
   GitProcess process(arguments, revisions);
+  return read_commits(process);
+}
+
+}  // namespace
+
+std::vector<CommitInfo> read_commits(GitOutput& output) {
   std::vector<CommitInfo> commits;
-  const auto next = [&](char delimiter) { return process.read_until(delimiter).value_or(""); };
-  while (const auto header = process.read_until('\n')) {
+  const auto next = [&](char delimiter) { return output.read_until(delimiter).value_or(""); };
+  while (const auto header = output.read_until('\n')) {
     CommitInfo& commit = commits.emplace_back();
     commit.id = header->substr(header->find(' ') + 1);
     for (const std::string_view parent : words_of(next('\n'))) commit.parents.emplace_back(parent);
@@ -44,11 +50,9 @@ std::vector<CommitInfo> read_commits(Arguments arguments, std::string_view revis
     commit.message = trim(next('\0'));
     next('\n');
   }
-  process.finish();
+  output.finish();
   return commits;
 }
-
-}  // namespace
 
 Repository::Repository() : Repository(".", git(locating("."))) {}
 
@@ -127,13 +131,13 @@ std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
   std::string revisions;
   for (const std::string& tip : tips) revisions += tip + "\n";
   for (const std::string& id : known) revisions += "^" + id + "\n";
-  return read_commits({"--topo-order", "--reverse"}, revisions);
+  return run_rev_list({"--topo-order", "--reverse"}, revisions);
 }
 
 std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids) {
   std::string revisions;
   for (const std::string& id : ids) revisions += id + "\n";
-  return ids.empty() ? std::vector<CommitInfo>() : read_commits({"--no-walk=unsorted"}, revisions);
+  return ids.empty() ? std::vector<CommitInfo>() : run_rev_list({"--no-walk=unsorted"}, revisions);
 }
 
 void describe_in_place(const std::vector<CommitInfo*>& commits) {
@@ -148,19 +152,25 @@ void describe_in_place(const std::vector<CommitInfo*>& commits) {
   }
 }
 
-std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder) {
-  GitProcess process({"-C", folder.string(), "ls-tree", "-r", "-z", "--full-tree", commit}, "");
+std::vector<TreeEntry> read_tree(GitOutput& output) {
   std::vector<TreeEntry> entries;
-  while (const auto entry = process.read_until('\0')) {
+  while (const auto entry = output.read_until('\0')) {
     constexpr size_t kModeAndType = std::string_view("100644 blob ").size();
     const size_t tab = entry->find('\t');
+    if (tab == std::string_view::npos || tab < kModeAndType)
+      throw Error("git printed an unknown tree entry: {}", *entry);
     if (entry->starts_with("100")) {
       entries.push_back({std::string(entry->substr(tab + 1)),
                          std::string(entry->substr(kModeAndType, tab - kModeAndType))});
     }
   }
-  process.finish();
+  output.finish();
   return entries;
+}
+
+std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder) {
+  GitProcess process({"-C", folder.string(), "ls-tree", "-r", "-z", "--full-tree", commit}, "");
+  return read_tree(process);
 }
 
 }  // namespace dejabug

@@ -84,4 +84,8 @@ void describe_in_place(const std::vector<CommitInfo*>& commits);
 // The regular files of a commit.
 std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder = ".");
 
+// Each reads what git prints for the functions above.
+std::vector<CommitInfo> read_commits(GitOutput& output);
+std::vector<TreeEntry> read_tree(GitOutput& output);
+
 }  // namespace dejabug

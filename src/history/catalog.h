@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -44,6 +45,15 @@ struct Catalog {
     const auto put_all = [&](const auto&... arrays) { (writer.put_array(arrays), ...); };
     put_all(segment_ends, verdicts, learned, documents, filled_buckets);
     return writer.bytes();
+  }
+
+  bool describes(const History& history) const {
+    const size_t commits = history.commits().size();
+    return verdicts.size() == commits && learned.size() == commits &&
+           std::ranges::all_of(documents, [&](const Document& document) {
+             return document.commit < commits &&
+                    (document.collection != kFixes || document.change < history.changes().size());
+           });
   }
 
   // An empty catalog if the bytes have another origin, whose layout is unknown.

@@ -80,14 +80,19 @@ int words_evidence(const Message& message) {
 int purpose_evidence(const Message& message) {
   static const Pattern feature(
       kLead +
-      R"((?:add(?:s|ed|ing)?|support\w*|implement\w*|introduc\w+|new|provide|expose|enable|allow|ability|feature|initial|)"
+      R"((?:add(?:s|ed|ing)?|support\w*|implement\w*|introduc\w+|new|provide|expose|enable|allow|ability|feature|initial|start(?:ed)?|extend\w*|)"
       R"(improve\w*|enhance\w*|optimi[sz]\w+|speed|upgrade|update\w*|bump|release|prepare|port|import)\b)");
   static const Pattern safeguard(kLead +
                                  R"(add\w* (?:an? |the )?(?:missing|(?:\S+ ){0,2}(?:check|guard|fix)))");
   static const Pattern chore(
       "(?i)\\b(?:typos?|spelling|javadocs?|whitespace|checkstyle|pmd|findbugs|spotbugs|clippy|lint|warnings?|"
       "performance|unused|unnecessar\\w+|redundant|dead code)\\b");
-  int points = 0;
+  // Error types and messages are also just code that gets reworked.
+  static const Pattern reworks_errors(
+      kLead +
+      R"((?:remov\w+|us(?:e[sd]?|ing)|make|made|include|got rid of)\b.*(?-i:[a-z](?:Exception|Error)\b))"
+      R"(|(?i)\b(?:better|clearer|friendlier|descriptive|detail\w*|more \w+) (?:\w+ )?(?:error|exception|message)|^\W*(?:warn|log|clarify)\b)");
+  int points = reworks_errors.found_in(message.subject) ? -2 : 0;
   if (feature.found_in(message.subject) && !safeguard.found_in(message.subject)) points -= 2;
   if (announces_refactoring(message.subject)) points -= 2;
   if (message.fixes_chore || chore.found_in(message.subject)) points -= 2;
@@ -131,12 +136,18 @@ int fix_evidence(std::string_view text, const CommitShape& shape) {
       R"(^fix\((?:docs?|tests?|ci|build|lint|style|typos?|types|deps)\))");
   static const Pattern issue(R"(\b[A-Z][A-Z0-9]+-\d+\b|#\d+|(?i:\b(?:bug|issue|pr|bugzilla):? ?\d{2,}))");
   static const Pattern revert(R"(^Revert ")");
-  if (!changes_product(shape) || other_type.found_in(text) || revert.found_in(text)) return kRuledOut;
+  static const Pattern release(
+      R"((?i)^(?:tag |release |version )?v?\d+\.\d+(?:\.\d+)?(?: for release)?\W*(?:#\d+\W*)?(?:\n|$))");
+  static const Pattern tracker_key(R"(\b[A-Z][A-Z0-9]+-\d+\b|(?i:\b(?:bug|issue|pr|bugzilla)\b))");
+  if (!changes_product(shape) || other_type.found_in(text) || revert.found_in(text) || release.found_in(text))
+    return kRuledOut;
   const Message message(text);
   const int words = words_evidence(message);
   const bool names_issue = issue.found_in(message.subject);
-  // A small change with a test is as often a small feature.
-  if (words == 0 && !names_issue && !shape.has(CommitShape::kLogsFix)) return 0;
+  // A small change with a test is as often a small feature, and a bare #1 as often a pull request.
+  if (words == 0 && !(names_issue && tracker_key.found_in(message.subject)) &&
+      !shape.has(CommitShape::kLogsFix))
+    return 0;
   return words + static_cast<int>(names_issue) + purpose_evidence(message) + diff_evidence(shape);
 }
 

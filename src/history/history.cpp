@@ -93,6 +93,34 @@ void History::read_more(ByteReader& reader) {
   index_commits(known);
 }
 
+void History::validate() const {
+  const auto fits = [](Range range, const auto& table) {
+    return range.begin <= range.end && range.end <= table.size();
+  };
+  const auto is_version = [&](uint32_t version) { return version == kNone || version < versions_.size(); };
+  const auto is_sound_commit = [&](const Commit& commit) {
+    const auto is_earlier = [&](uint32_t other) { return other < &commit - commits_.data(); };
+    return fits(commit.parents, parents_) && fits(commit.changes, changes_) &&
+           std::ranges::all_of(slice(parents_, commit.parents), is_earlier);
+  };
+  const auto is_sound_change = [&](const Change& change) {
+    return change.commit < commits_.size() && std::max(change.path, change.old_path) < string_ends_.size() &&
+           is_version(change.before) && is_version(change.after) && fits(change.steps, steps_) &&
+           (!change.changes_behaviour() || (change.before != kNone && change.after != kNone));
+  };
+  const auto is_sound_step = [&](const Step& step) {
+    return step.moved_from == kNone ||
+           (step.moved_from < changes_.size() && changes_[step.moved_from].before != kNone);
+  };
+  const auto is_named = [&](const Version& version) { return version.name < string_ends_.size(); };
+  if (!std::ranges::all_of(commits_, is_sound_commit) || !std::ranges::all_of(changes_, is_sound_change) ||
+      !std::ranges::all_of(steps_, is_sound_step) || !std::ranges::all_of(versions_, is_named) ||
+      !std::ranges::is_sorted(string_ends_) ||
+      (!string_ends_.empty() && string_ends_.back() > string_bytes_.size())) {
+    throw Damaged("the history contradicts itself");
+  }
+}
+
 void History::index_commits(size_t from) {
   for (size_t commit = from; commit < commits_.size(); ++commit)
     commit_numbers_[key_of(commits_[commit].id)] = commit;

@@ -82,6 +82,8 @@ class History {
   void reserve(const Mark& mark);
   void read_more(ByteReader& reader);
 
+  // Throws Damaged unless every number in what was read points into its table.
+  void validate() const;
   // Makes `producers`, `consumers` and the `find_` calls cover all that was added or read.
   void link();
 

@@ -95,6 +95,8 @@ void Index::load() {
     });
     if (history_.mark() != catalog_.segment_ends[segment]) throw Damaged("a part of the history is missing");
   }
+  history_.validate();
+  if (!catalog_.describes(history_)) throw Damaged("the catalog contradicts the history");
   text_ = std::make_unique<TextIndex>(records, catalog_.filled_buckets);
 }
 
@@ -158,6 +160,8 @@ void Index::learn_missing(const std::vector<uint32_t>& commits, Collection colle
 
 std::vector<Index::Draft> Index::draft_lessons(const Changeset& changeset, Collection collection) {
   const bool changes_behaviour = std::ranges::any_of(changeset.functions, &FunctionChange::changes_behaviour);
+  // Trace lines come and go, but a message can be wrong.
+  const auto is_rewording = [](const Edit& edit) { return !edit.removed.empty() && !edit.added.empty(); };
   std::vector<Draft> drafts;
   for (uint32_t ordinal = 0; ordinal < changeset.functions.size(); ++ordinal) {
     const FunctionChange& change = changeset.functions[ordinal];
@@ -165,7 +169,8 @@ std::vector<Index::Draft> Index::draft_lessons(const Changeset& changeset, Colle
     Terms terms;
     Terms sites;
     if (collection == kFixes) {
-      if (change.parent != 0 || (changes_behaviour ? !change.changes_behaviour() : change.edits.empty()))
+      if (change.parent != 0 || (changes_behaviour ? !change.changes_behaviour()
+                                                   : std::ranges::none_of(change.edits, is_rewording)))
         continue;
       lesson.before = change.before;
       sites = fix_site_terms(*change.before, telling_edits(change.edits));

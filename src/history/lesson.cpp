@@ -36,7 +36,7 @@ Lesson Lesson::parse(std::string_view bytes) {
     placed->start_line = reader.get<uint32_t>();
     if (placed->start_line > 0) placed->function = std::make_shared<Function>(Function::read(reader));
   }
-  if (!lesson.after || lesson.after->tokens.empty()) throw Damaged("a stored fix has no code");
+  if (!lesson.after) throw Damaged("a stored fix has no code");
   if (lesson.before) lesson.edits = telling_edits(edits_between(*lesson.before, *lesson.after));
   return lesson;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "history/szz.h"
+#include "review/lineage.h"
 #include "review/matcher.h"
 
 namespace dejabug {
@@ -53,13 +54,7 @@ std::pair<Catch::Outcome, uint32_t> Hindsight::fate_of(const Place& place, const
   uint32_t version = history_.find_version(place.function->content);
   uint32_t path = history_.find_string(place.path);
   for (int step = 0; step < kFollowedChanges && version != kNone; ++step) {
-    const Change* next = nullptr;
-    for (const uint32_t number : history_.consumers(version)) {
-      const Change& change = history_.changes()[number];
-      const bool follows = change.old_path == path && all_.contains(change.commit) &&
-                           history_.comes_before(since, change.commit);
-      if (follows && (next == nullptr || history_.comes_before(change.commit, next->commit))) next = &change;
-    }
+    const Change* next = next_change(all_, version, path, since);
     if (next == nullptr || next->after == kNone) break;
     std::tie(version, path, since) = std::tuple(next->after, next->path, next->commit);
     const FunctionPointer code = next->changes_behaviour() ? versions_.code(all_, version) : nullptr;

@@ -32,9 +32,12 @@ std::string identity_of_clone(std::string_view function) {
   return identity({"clone", function.substr(function.rfind('.') + 1)});
 }
 
-Baseline::Baseline(Repository& repository) {
+Baseline::Baseline(Repository& repository)
+    : Baseline(read_project_file(repository, std::string(kBaselineFile))) {}
+
+Baseline::Baseline(const std::optional<std::string>& text) {
   static const Pattern entry_line(R"(^(\S+)\s+([a-z-]+)\s+([0-9a-f]{16})$)");
-  const std::optional<std::string> text = read_project_file(repository, std::string(kBaselineFile));
+
   if (!text) return;
   if (!trim(*text).starts_with(kHeader) || trim(split_lines(trim(*text)).front()) != kHeader) {
     throw Error("{} does not start with '{}'; it is damaged, or from a later version", kBaselineFile,

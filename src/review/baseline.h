@@ -26,6 +26,7 @@ class Baseline {
   Baseline() = default;
   // From the project's file, if it has one. Throws Error if that is damaged or of a later format.
   explicit Baseline(Repository& repository);
+  explicit Baseline(const std::optional<std::string>& text);
   // Writes the project's file.
   void save(const Repository& repository) const;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "review/lineage.h"
 #include "review/matcher.h"
 #include "review/suggestion.h"
 
@@ -124,36 +123,6 @@ bool is_replaced(const Lesson& lesson, const Site& site, const Function& target,
   });
 }
 
-// An audit meets code that has stood for a while, and that was perhaps seen when the fix was made. So it
-// wants a real copy.
-bool lives_on(const Knowledge& knowledge, const Neighbour& neighbour, const Site& site, const Place& place) {
-  constexpr double kCopySimilarity = 0.75;
-  constexpr size_t kLeastCopyTokens = 50;
-  const Lesson& lesson = *neighbour.lesson;
-  const Function& target = *place.function;
-  const History& history = knowledge.index().history();
-  const std::vector<const Change*> past =
-      lineage(knowledge.base(), history.find_version(target.content), history.find_string(place.path));
-  // The fixed function itself has moved on since, unless it is back where it was.
-  if (std::ranges::find(past, neighbour.change) != past.end() ||
-      (place.path == lesson.path && target.name == lesson.before->name)) {
-    return target.hashes(&Statement::key) == lesson.before->hashes(&Statement::key);
-  }
-  // Tiny functions are alike by idiom. That one grew says nothing of the others, unless it gained a guard.
-  const Range added = lesson.edits[site.edit].added;
-  const bool is_guard = site.statements.empty() && !added.empty() &&
-                        lesson.after->statements[added.end - 1].kind == Statement::End;
-  const bool grew = lesson.after->statements.size() > lesson.before->statements.size();
-  if (lesson.before->tokens.size() < kLeastCopyTokens && grew && !is_guard) return false;
-  // Where the bug was a name left over from a sibling, that name is right in the sibling.
-  if (lesson.edits[site.edit].kind == EditKind::Names && place.path == lesson.path &&
-      target.short_name() != lesson.before->short_name())
-    return false;
-  return site.evidence >= kLeastEvidence &&
-         (token_similarity(*lesson.before, target) >= kCopySimilarity ||
-          (!site.statements.empty() && site.evidence >= 2 * kAmpleEvidence));
-}
-
 // As when a fix was cherry-picked to a branch that was then merged.
 bool is_same_fix(const Neighbour& a, const Neighbour& b) {
   if (a.fix.commit.id == b.fix.commit.id) return true;
@@ -233,7 +202,7 @@ void rank_neighbours(const Function& function, std::vector<Neighbour>& neighbour
 
 std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& place,
                                      std::span<const Range> written, std::span<const Neighbour> neighbours,
-                                     std::span<const FunctionChange> changes) {
+                                     std::span<const FunctionChange> changes, const SiteFilter& lives_on) {
   const Function& target = *place.function;
   std::vector<Finding> findings;
   std::vector<const Neighbour*> reported;
@@ -252,9 +221,8 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
       const double value =
           neighbour.trust * specificity(lesson, site, target) * (0.3 + (0.7 * match.old_share)) * oversight;
       if (value <= confidence || value < kMinConfidence) continue;
-      if (changes.empty()
-              ? lives_on(knowledge, neighbour, site, place)
-              : !is_replaced(lesson, site, target, changes) && is_introduced(lesson, site, changes)) {
+      if (lives_on ? lives_on(neighbour, site)
+                   : !is_replaced(lesson, site, target, changes) && is_introduced(lesson, site, changes)) {
         best = &site;
         confidence = value;
       }

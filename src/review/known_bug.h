@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "review/aligner.h"
 #include "review/findings.h"
 #include "review/retrieval.h"
 
@@ -30,11 +31,14 @@ std::vector<Neighbour> nearest_fixes(const Knowledge& knowledge, const Function&
 // Fills in the similarities, and sorts by them.
 void rank_neighbours(const Function& function, std::vector<Neighbour>& neighbours, Ranker& ranker);
 
+using SiteFilter = std::function<bool(const Neighbour&, const Site&)>;
+
 // One finding for each neighbour whose bug stands at `written` in the place's function. A bug that the
-// change only kept or moved does not count: `changes` are all the functions that it touched, and are empty
-// in an audit.
+// change only kept or moved does not count: `changes` are all the functions that it touched. An audit has
+// none, and decides with `lives_on`.
 std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& place,
                                      std::span<const Range> written, std::span<const Neighbour> neighbours,
-                                     std::span<const FunctionChange> changes);
+                                     std::span<const FunctionChange> changes,
+                                     const SiteFilter& lives_on = {});
 
 }  // namespace dejabug

@@ -18,6 +18,18 @@ std::vector<const Change*> lineage(const Ancestry& ancestry, uint32_t version, u
   return changes;
 }
 
+const Change* next_change(const Ancestry& ancestry, uint32_t version, uint32_t path, uint32_t since) {
+  const History& history = ancestry.history();
+  const Change* next = nullptr;
+  for (const uint32_t number : history.consumers(version)) {
+    const Change& change = history.changes()[number];
+    const bool follows = change.old_path == path && ancestry.contains(change.commit) &&
+                         history.comes_before(since, change.commit);
+    if (follows && (next == nullptr || history.comes_before(change.commit, next->commit))) next = &change;
+  }
+  return next;
+}
+
 bool kept_apart(const Ancestry& ancestry, const std::vector<const Change*>& edited,
                 const std::vector<const Change*>& copy, std::pair<uint32_t, uint32_t> edit_hashes) {
   constexpr int kLoneEdits = 4;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/hash.h"
+#include "review/living_bug.h"
 #include "review/risk_model.h"
 #include "review/undoing.h"
 #include "syntax/ignore_comment.h"
@@ -260,11 +261,16 @@ std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const Tree
     Scratch& scratch = scratch_.local();
     const Place place = Place::whole(entry.path, entry.blob, function);
     std::vector<Neighbour> neighbours = nearest_fixes(knowledge, *function, all, scratch.retriever);
+    const SiteFilter is_alive = [&](const Neighbour& neighbour, const Site& site) {
+      return lives_on(knowledge, versions_, place, neighbour, site);
+    };
     // Ranking only orders findings, and most functions have none.
-    if (foreign[i].empty() && find_known_bugs(knowledge, place, all, neighbours, {}).empty()) continue;
+    if (foreign[i].empty() && find_known_bugs(knowledge, place, all, neighbours, {}, is_alive).empty())
+      continue;
     rank_neighbours(*function, neighbours, scratch.ranker);
     add_foreign(*function, foreign[i], neighbours);
-    std::ranges::move(find_known_bugs(knowledge, place, all, neighbours, {}), std::back_inserter(findings));
+    std::ranges::move(find_known_bugs(knowledge, place, all, neighbours, {}, is_alive),
+                      std::back_inserter(findings));
   }
   return findings;
 }

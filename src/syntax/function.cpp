@@ -37,6 +37,17 @@ void append_label(std::string& out, std::string_view label) {
   }
 }
 
+bool is_sound(const Function& function) {
+  uint64_t awaited = function.tree.empty() ? 0 : 1;
+  for (const TreeNode& node : function.tree) {
+    if (awaited == 0 || (node.token != kNone && node.token >= function.tokens.size())) return false;
+    awaited = awaited + node.children - 1;
+  }
+  return awaited == 0 && !function.statements.empty() && !function.statements.front().tokens.empty() &&
+         function.statements.back().tokens.end == function.tokens.size() &&
+         std::ranges::none_of(function.tokens, [](const Token& token) { return token.bytes.empty(); });
+}
+
 // Stored columns hold small, repetitive numbers, which compress well.
 template <class Item, class Get>
 void put_column(ByteWriter& writer, const std::vector<Item>& items, Get get) {
@@ -161,7 +172,8 @@ Function Function::read(ByteReader& reader) {
   get_column<uint32_t>(reader, function.tokens, [&](Token& t, uint32_t packed) {
     t.bytes.begin += previous.bytes.end;
     t.bytes.end = t.bytes.begin + (packed >> 4);
-    if (t.bytes.begin > t.bytes.end || t.bytes.end > function.text.size())
+    if (t.bytes.begin < previous.bytes.end || t.bytes.begin >= t.bytes.end ||
+        t.bytes.end > function.text.size())
       throw Damaged("a token lies outside its text");
     t.line =
         previous.line + std::count(&function.text[previous.bytes.begin], &function.text[t.bytes.begin], '\n');
@@ -183,6 +195,7 @@ Function Function::read(ByteReader& reader) {
     n.children = is_leaf ? 0 : packed >> 1;
     n.token = is_leaf ? leaf += packed >> 1 : kNone;
   });
+  if (!is_sound(function)) throw Damaged("a stored function contradicts itself");
   function.seal();
   return function;
 }

@@ -12,7 +12,20 @@
 namespace dejabug {
 namespace {
 
-std::string tidy_name(std::string_view name) {
+std::string without_type_arguments(std::string_view name) {
+  std::string plain;
+  for (size_t at = 0, depth = 0; at < name.size(); ++at) {
+    if (name.substr(at).starts_with("operator") && depth == 0) return plain.append(name.substr(at));
+    if (name[at] == '<' && at > 0 && (depth > 0 || is_word_byte(name[at - 1]))) ++depth;
+    if (depth == 0) plain += name[at];
+    if (name[at] == '>' && depth > 0) --depth;
+  }
+  return plain;
+}
+
+std::string tidy_name(std::string_view written) {
+  const std::string plain = without_type_arguments(written.substr(0, 4 * kMaxNameBytes));
+  std::string_view name = plain;
   const size_t parameters = name.starts_with("operator()") ? name.find(')') + 1 : name.find('(');
   name = name.substr(0, std::min(parameters, kMaxNameBytes));
   std::string tidied =

@@ -54,6 +54,7 @@ class Splitter {
   struct Pending {
     Range bytes;
     size_t indent = 0;
+    std::string_view first;
     std::string_view previous;
     int angles = 0;  // Open in the header, as in `template <class T = int>`.
     bool has_keyword = false;
@@ -122,8 +123,7 @@ class Splitter {
       }
       return true;
     }
-    const bool decorated =
-        !has_ends && !member_.has_body && !member_.has_keyword && trim(pending_text()).starts_with('@');
+    const bool decorated = !has_ends && !member_.has_body && !member_.has_keyword && member_.first == "@";
     if (indent == member_.indent && (decorated || continues(token))) return true;
     if (has_ends && (continues(token) || (member_.awaits_end && member_.previous != lexis_.block_end)))
       return false;
@@ -134,6 +134,7 @@ class Splitter {
 
   void take(std::string_view token, uint32_t begin) {
     if (member_.bytes.empty()) {
+      member_.first = token;
       member_.bytes.begin = with_indent(begin);
       member_.indent = begin - member_.bytes.begin;
     }
@@ -182,8 +183,7 @@ class Splitter {
   bool may_end_after(std::string_view token) const {
     if (token == "}" || token == ";") return !member_.declares_parameters;
     const bool is_whole = member_.has_body || member_.assigns || member_.has_parameters ||
-                          trim(pending_text()).starts_with("import ") ||
-                          trim(pending_text()).starts_with("package ");
+                          is_any(member_.first, {"import", "package", "'use strict'", "\"use strict\""});
     const bool ends_operand = token.size() > 1 || is_word_byte(token[0]) || token == ")" || token == "]";
     return lexis_.optional_semicolons && is_whole && ends_operand && !member_.in_annotation;
   }
