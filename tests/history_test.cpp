@@ -39,7 +39,8 @@ TEST(Fixes, AreToldFromOtherCommitsByTheirWords) {
   for (const char* message :
        {"Fix typo", "Fix checkstyle warnings", "fix(docs): wrong link",
         "feat: report errors that crash the child", "IO-13 Add support for paths", "Refactor the parser",
-        "IO-14 Paths", "fixup! Fix crash", "Revert \"Fix crash\""}) {
+        "IO-14 Paths", "Make replies thenable (#18)", "Remove the mutex in JoinError", "4.2.0 (#19)",
+        "Better error message when a path is missing", "fixup! Fix crash", "Revert \"Fix crash\""}) {
     EXPECT_LT(fix_evidence(message, small), kFixEvidence) << message;
   }
 }
@@ -131,6 +132,8 @@ TEST_F(Szz, EveryFormOfIssueExportGivesTheSameFixes) {
       "\xef\xbb\xbfJira export\r\n\r\nSummary;Issue key;Issue "
       "Type;Labels;Labels;Resolution;Created\r\n\"a;\r\nb\";SHOP-1;Bug;x;y;Done;20/May/24 11:25 PM\r\n"
       ";;;;;;\r\nc;SHOP-2;Bug;;;Won't Fix;1/Jun/24 1:05 AM",
+      "Key,Type,Status,Created\nSHOP-1,Bug,Fixed,20.05.2024 11:25\nSHOP-2,Task,Fixed,1.6.2024\n",
+      "Key,Type,Status,Created\nSHOP-1,Bug,Fixed,5/20/24 11:25 AM\nSHOP-2,Task,Fixed,6/1/24\n",
       R"({"issues": [{"key": "SHOP-1", "fields": {"issuetype": {"name": "Bug"}, "resolution": {"name": "Fixed"}, "created": "2024-05-20T11:25:00.000+0000"}},
                      {"key": "SHOP-2", "fields": {"issuetype": {"name": "Bug"}, "resolution": null}}]})",
       R"([{"number": 1, "labels": [{"name": "C-bug"}], "state": "CLOSED", "stateReason": "COMPLETED", "createdAt": "2024-05-20T11:25:00Z"},

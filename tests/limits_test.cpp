@@ -27,13 +27,14 @@ TEST_F(Limits, HugeInputIsHandledOrSkippedWithAReason) {
         "int f() {\n  return " + repeated("(\n", 100'000) + "1" + repeated(")\n", 100'000) + ";\n}\n");
   write("blocks.c", "void f()\n" + repeated("{\n", 100'000) + repeated("}\n", 100'000));
   write("closures.js", repeated("f(() => {\n", 100'000) + repeated("})\n", 100'000));
+  write("wrappers.js", repeated("f(() => {\n", 40'000) + "function g() {}" + repeated("})\n", 40'000));
   write("Classes.java", repeated("class A {\n", 100'000) + repeated("}\n", 100'000));
   write("long.py", "def f():\n" + repeated("    a = g(a)\n", 50'000));
   stage("Fine.java", java("Fine", kBuggy));
   const Json report = parse_json(run_capped("dejabug -j 2 check --format json"));
   EXPECT_THAT(warnings_in(report), ElementsAre("known-bug Fine.java:4"));
   const std::string skipped = to_text(report["skipped"]);
-  for (const char* part : {"larger than 8 MB", "\"line.js", "g has over", "parentheses.c", "blocks.c",
+  for (const char* part : {"larger than 8 MB", "\"line.js", "late_line.js", "parentheses.c", "blocks.c",
                            "closures.js", "long.py"})
     EXPECT_THAT(skipped, HasSubstr(part));
   commit("Fix a crash");
@@ -52,6 +53,17 @@ TEST_F(Limits, AFunctionJustInsideThemCanBeRewrittenWhole) {
   stage("a.py", source("g"));
   EXPECT_THAT(warnings_in(parse_json(run_capped("dejabug -j 2 check --format json"))),
               ElementsAre("known-bug a.py:2"));
+}
+
+TEST_F(Limits, AClonePairIsFoundAmongFiveMillionLines) {
+  for (int file = 0; file < 1000; ++file) {
+    std::string members;
+    for (int i = 0; i < 1000; ++i)
+      members += fmt::format("  int f{}(int a) {{\n    a++;\n    return g{}(a);\n  }}\n\n", i, file);
+    write(fmt::format("C{}.java", file), java("C", members + std::string(file % 500 == 0 ? kBuggy : "")));
+  }
+  EXPECT_THAT(run_capped("dejabug -j 2 clones --no-index --min-tokens 30"),
+              HasSubstr("1 group in 1000 files"));
 }
 
 TEST_F(Limits, AFixIsRememberedAcrossAHundredThousandCommits) {

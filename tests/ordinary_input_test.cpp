@@ -110,6 +110,25 @@ TEST_F(Ordinary, ACherryPickedFixCountsOnceAndARewrittenOneNotAtAll) {
   EXPECT_THAT(warnings(), IsEmpty());
 }
 
+TEST_F(Ordinary, ASquashedFixCountsOnce) {
+  run("git checkout -q -b squashed HEAD^; git merge -q --squash main; git commit -qm 'Fix crash (#1)'; git "
+      "merge -q --no-edit main");
+  stage("Invoices.java", kInvoices);
+  EXPECT_EQ(warnings(), kCaught);
+  run("git reset -q --hard");
+  stage("Orders.java", java("Orders", kBuggy));
+  EXPECT_THAT(warnings(), ElementsAre("known-bug Orders.java:4"));
+}
+
+TEST_F(Ordinary, AMissingBlobIsReportedAsSkipped) {
+  write("Lost.java", java("Lost", kFixed));
+  stage("Invoices.java", kInvoices);
+  const Json report = run_json(
+      "id=$(git rev-parse :Lost.java); rm .git/objects/${id:0:2}/${id:2}; dejabug check --format json");
+  EXPECT_EQ(warnings_in(report), kCaught);
+  EXPECT_EQ(report["skipped"].at(0)["path"], "Lost.java");
+}
+
 TEST_F(Ordinary, ACommitDuringAMergeIsJudgedOnlyOnWhatItAdds) {
   run("git checkout -q -b topic");
   commit("Bills.java", java("Bills", kBuggy), "Page bills");

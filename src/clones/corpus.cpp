@@ -10,6 +10,7 @@
 #include "git/project_files.h"
 #include "history/index_file.h"
 #include "syntax/ignore_comment.h"
+#include "syntax/lexer.h"
 
 namespace dejabug {
 namespace {
@@ -41,17 +42,6 @@ struct FilePrints {
     return prints;
   }
 };
-
-// Counts words and marks, of which no token has less than one.
-bool may_have_tokens(std::string_view text, size_t wanted) {
-  size_t count = 0;
-  bool in_word = false;
-  for (size_t i = 0; i < text.size() && count < wanted; ++i) {
-    const bool was_in_word = std::exchange(in_word, is_word_byte(text[i]));
-    count += static_cast<size_t>(in_word ? !was_in_word : text[i] > ' ');
-  }
-  return count >= wanted;
-}
 
 FilePrints fingerprint_file(const ListedFile& listed, std::string bytes, const CorpusOptions& options) {
   const SourceFile file = SourceFile::from_bytes(*language_of_path(listed.path), std::move(bytes));

@@ -30,33 +30,54 @@ IssueKey parse_key(std::string_view text) {
   return key;
 }
 
-int64_t parse_time(const std::string& written) {
+const Pattern& numeric_date() {
+  static const Pattern pattern(R"(^(\d\d?)[-/.](\d\d?)[-/.](?:20)?(\d\d)\b)");
+  return pattern;
+}
+
+// How to rewrite dates such as 05/06/2024, where a day past the 12th anywhere in the column tells their
+// order. Otherwise empty.
+std::string_view numeric_order(const std::vector<std::string>& dates) {
+  bool day_first = false;
+  bool month_first = false;
+  for (const std::string& date : dates) {
+    int first = 0;
+    int second = 0;
+    RE2::PartialMatch(date, numeric_date(), &first, &second);
+    day_first |= first > 12;
+    month_first |= second > 12;
+  }
+  return day_first == month_first ? "" : day_first ? R"(20\3-\2-\1)" : R"(20\3-\1-\2)";
+}
+
+int64_t parse_time(const std::string& written, std::string_view order) {
   if (written.empty()) return 0;
   static const Pattern short_year(R"(^(\d\d?[-/ ][A-Za-z]{3}[-/ ])(\d\d)\b)");
   static const Pattern separator(R"(^(\d\d?)[- ]([A-Za-z]+)[- ])");
-  static const Pattern numeric(R"(^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b)");
   std::string text = written;
+  if (!order.empty()) RE2::Replace(&text, numeric_date(), std::string(order));
+  const bool is_ambiguous = numeric_date().found_in(text);
   RE2::Replace(&text, short_year, R"(\120\2)");
   RE2::Replace(&text, separator, R"(\1/\2/)");
   for (const std::string_view day : {"%Y-%m-%d", "%Y/%m/%d", "%d/%b/%Y", "%b %d, %Y", "%a, %d %b %Y"}) {
     for (const std::string_view hour : {"T%H:%M:%E*S%Ez", "T%H:%M:%E*S", "T%H:%M", " %H:%M:%E*S %Ez",
                                         " %H:%M:%E*S", " %H:%M", " %I:%M %p", " %I:%M:%S %p", ""}) {
       absl::Time time;
-      if (absl::ParseTime(fmt::format("{}{}", day, hour), text, &time, nullptr) && !numeric.found_in(text))
+      if (absl::ParseTime(fmt::format("{}{}", day, hour), text, &time, nullptr) && !is_ambiguous)
         return absl::ToUnixSeconds(time);
     }
   }
   throw Error("the column Created has '{}', which is {}; write dates as 2002-05-20 or 20/May/02", written,
-              numeric.found_in(text) ? "ambiguous between day and month" : "not a date");
+              is_ambiguous ? "ambiguous between day and month" : "not a date");
 }
 
-void add_issue(Issues& issues, const Fields& fields) {
+void add_issue(Issues& issues, const Fields& fields, std::string_view date_order = "") {
   static const Pattern bug(R"((?i)(?:^|[^a-z])(?:bugs?|defect|regression|crash)(?:$|[^a-z]))");
   static const Pattern not_bug(R"((?i)not[- _]?(?:a[- _])?bug|wontfix|duplicate|invalid)");
-  static const Pattern fixed(R"((?i)^(?:fixed|done|resolved|closed|completed?)$)");
+  static const Pattern fixed(R"((?i)^(?:fixed|done|resolved|closed|completed?)\.?$)");
   issues[parse_key(fields.key)] = {
       bug.found_in(fields.type) && !not_bug.found_in(fields.type) && fixed.found_in(fields.resolution),
-      parse_time(fields.created)};
+      parse_time(fields.created, date_order)};
 }
 
 Issues from_csv(std::string_view text) {
@@ -65,9 +86,12 @@ Issues from_csv(std::string_view text) {
   const size_t type = table.column({"issuetype", "type"}, "Issue Type");
   const size_t resolution = table.column({"resolution", "status"}, "Resolution");
   const size_t created = table.find_column({"created", "createdat"}, "Created");
+  std::vector<std::string> dates;
+  table.for_each_row([&](const Table::Row& row) { dates.push_back(row[created]); });
+  const std::string_view date_order = numeric_order(dates);
   Issues issues;
   table.for_each_row([&](const Table::Row& row) {
-    add_issue(issues, {row[key], row[type], row[resolution], row[created]});
+    add_issue(issues, {row[key], row[type], row[resolution], row[created]}, date_order);
   });
   return issues;
 }

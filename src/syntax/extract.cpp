@@ -58,6 +58,7 @@ class Finder {
     if (nodes_[index].is(kBlock))
       return tree_.errors > 0 && language_.lexis.macros && index > 0 &&
              nodes_[nodes_[index].parent].parent == kNone;
+    if (std::ranges::count(text, '{') > std::ranges::count(text, '}')) return true;
     return text.find('\n') != std::string_view::npos && (language_.lexis.nesting != Nesting::Braces ||
                                                          text.find_first_of("{}>") != std::string_view::npos);
   }
@@ -79,13 +80,12 @@ class Finder {
     return nodes_[index].parent != kNone && nodes_[nodes_[index].parent].is(kFunction | kAccessor);
   }
 
-  // As does a closure that wraps a module or a group of tests.
-  bool holds_functions(uint32_t closure) const {
-    for (uint32_t index = closure + 1; index < nodes_[closure].end; ++index) {
-      if (nodes_[index].is(kFunction | kAccessor)) return true;
-    }
-    return std::ranges::count(spelling(closure), '\n') > 150 &&
-           tree_.first_within(closure + 1, kClosure) != kNone;
+  // As does a closure that wraps a module. Closures must be asked about in order.
+  bool holds_functions(uint32_t closure) {
+    next_function_ = std::max(next_function_, closure);
+    while (next_function_ < nodes_.size() && !nodes_[next_function_].is(kFunction | kAccessor))
+      ++next_function_;
+    return next_function_ < nodes_[closure].end;
   }
 
   void consider(uint32_t index) {
@@ -122,6 +122,7 @@ class Finder {
   Namer namer_;
   std::vector<Scope> scopes_;
   uint32_t reported_to_ = 0;
+  uint32_t next_function_ = 0;
   Extraction found_;
 };
 
@@ -150,7 +151,7 @@ Extraction extract_member(const Language& language, std::string_view text, const
   const std::string source = fmt::format(
       "{}{}{}\n", opening, text.substr(member.bytes.begin, member.bytes.size()), surround.closing);
   const std::optional<SyntaxTree> tree = parse_source(language, source, cache);
-  if (!tree) return {.problems = {{0, "code too tangled to parse"}}};
+  if (!tree) return {.problems = {{0, "code too long or tangled to parse"}}};
 
   Extraction found = Finder(language, *tree, source).find();
   std::erase_if(found.functions, [&](const PlacedFunction& placed) {
@@ -180,7 +181,7 @@ FunctionPointer extract_snippet(const Language& language, std::string_view text)
       text.find(trim(language.lexis.preamble)) == std::string_view::npos ? language.lexis.preamble : "";
   std::string source = fmt::format("{}{}\n", preamble, text);
   std::optional<SyntaxTree> tree = parse_source(language, source);
-  if (!tree) throw Error("the code is too tangled to parse");
+  if (!tree) throw Error("the code is too long or tangled to parse");
   Extraction found = Finder(language, *tree, source).find();
   if (tree->errors > 0 || found.functions.empty()) {
     // A constructor or method may parse only inside a class.

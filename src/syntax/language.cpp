@@ -257,7 +257,8 @@ Language kotlin() {
           tree_sitter_kotlin,
           {.containers = "class object interface",
            .quotes = {kRawBlock, kOneLineString, {"`", "`", Quote::OneLine}, kCharacter},
-           .optional_semicolons = true},
+           .optional_semicolons = true,
+           .misread = R"re((?m)(^[ \t]*@[\w.:]+(?:\((?:[^()"]|"(?:\\.|[^"\\])*"|\([^()]*\))*\))?))re"},
           {.functions = "function_declaration secondary_constructor anonymous_initializer",
            .closures = "lambda_literal anonymous_function",
            .accessors = "getter setter",
@@ -362,7 +363,7 @@ const Language* language_of_path(std::string_view path) {
 }
 
 const Language* language_named(std::string_view name) {
-  const std::string wanted = lower_case(name);
+  const std::string wanted = lower_case(trim(name));
   const auto found = std::ranges::find(languages(), wanted, &Language::name);
   return found != languages().end() ? &*found : language_of_path("." + (wanted == "c#" ? "cs" : wanted));
 }

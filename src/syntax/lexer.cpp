@@ -1,6 +1,7 @@
 #include "syntax/lexer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 
@@ -139,6 +140,17 @@ bool Lexer::skip_quoted(const Quote& quote) {
     }
   }
   return false;
+}
+
+bool may_have_tokens(std::string_view text, size_t wanted) {
+  if (text.size() < wanted) return false;
+  size_t count = 0;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size() && count < wanted; ++i) {
+    const bool was_in_word = std::exchange(in_word, is_word_byte(text[i]));
+    count += static_cast<size_t>(in_word ? !was_in_word : text[i] > ' ');
+  }
+  return count >= wanted;
 }
 
 }  // namespace dejabug

@@ -56,4 +56,7 @@ class Lexer {
   std::vector<Range> macros_;
 };
 
+// Counts words and marks, of which no token has less than one.
+bool may_have_tokens(std::string_view text, size_t wanted);
+
 }  // namespace dejabug

@@ -19,7 +19,11 @@ constexpr std::array<std::string_view, 18> kContinuations = {
 class Splitter {
  public:
   Splitter(const Language& language, std::string_view text)
-      : lexis_(language.lexis), text_(text), lexer_(lexis_, text), keywords_(words_of(lexis_.containers)) {
+      : lexis_(language.lexis),
+        text_(text),
+        lexer_(lexis_, text),
+        keywords_(words_of(lexis_.containers)),
+        has_closures_(!language.nodes.closures.empty()) {
     outline_.surrounds.push_back({std::string(lexis_.preamble), ""});
   }
 
@@ -56,8 +60,10 @@ class Splitter {
     size_t indent = 0;
     std::string_view first;
     std::string_view previous;
-    int angles = 0;  // Open in the header, as in `template <class T = int>`.
+    int angles = 0;         // Open in the header, as in `template <class T = int>`.
+    uint32_t name_end = 0;  // Of the word after its keyword.
     bool has_keyword = false;
+    bool has_constructor = false;
     bool has_parameters = false;
     bool has_body = false;
     bool assigns = false;
@@ -152,7 +158,8 @@ class Splitter {
     }
     if (lexer_.depth() > container_depth()) {
       const bool is_aside = member_.in_annotation || member_.angles > 0 || token == "[";
-      member_.has_parameters |= token == "(" && !is_aside && !opens_constructor();
+      if (token == "(" && !is_aside)
+        (opens_constructor() ? member_.has_constructor : member_.has_parameters) = true;
       const bool may_hold_function = lexer_.skip_to_depth(container_depth());
       member_.has_body |= (may_hold_function && !is_aside) || token == "{";
       member_.bytes.end = static_cast<uint32_t>(lexer_.position());
@@ -163,7 +170,7 @@ class Splitter {
 
   // As in `class Point(val x: Int)`. In C, `struct point f(int x)` is a function.
   bool opens_constructor() const {
-    return member_.has_keyword && !lexis_.directives && !is_keyword(member_.previous);
+    return member_.has_keyword && lexis_.optional_semicolons && !is_keyword(member_.previous);
   }
 
   bool is_keyword(std::string_view token) const {
@@ -183,6 +190,7 @@ class Splitter {
   bool may_end_after(std::string_view token) const {
     if (token == "}" || token == ";") return !member_.declares_parameters;
     const bool is_whole = member_.has_body || member_.assigns || member_.has_parameters ||
+                          member_.has_constructor ||
                           is_any(member_.first, {"import", "package", "'use strict'", "\"use strict\""});
     const bool ends_operand = token.size() > 1 || is_word_byte(token[0]) || token == ")" || token == "]";
     return lexis_.optional_semicolons && is_whole && ends_operand && !member_.in_annotation;
@@ -194,7 +202,8 @@ class Splitter {
         pending_text().substr(0, kMaxHeaderBytes).find("operator") == std::string_view::npos)
       ++member_.angles;
     if (token == ">" && member_.angles > 0) --member_.angles;
-    if (is_word && member_.previous != "." && is_keyword(token)) {
+    if (is_word && member_.has_keyword && member_.name_end == 0) member_.name_end = member_.bytes.end;
+    if (is_word && !is_any(member_.previous, {".", "enum"}) && is_keyword(token)) {
       member_.has_keyword = true;
       // What came before was a macro.
       if (token == "namespace" && lexis_.directives) member_.has_parameters = member_.has_body = false;
@@ -222,19 +231,26 @@ class Splitter {
   void open_container(std::string_view closing) {
     const Surround outer = outline_.surrounds[surround()];
     const bool has_preamble = member_.bytes.begin == 0;
+    // An error in a constructor's header would spoil every member.
+    const std::string header =
+        member_.has_constructor && member_.name_end > 0
+            ? std::string(pending_text().substr(0, member_.name_end - member_.bytes.begin)) + " {"
+            : std::string(pending_text());
     open_.push_back({static_cast<uint32_t>(outline_.surrounds.size()), member_.indent});
     outline_.surrounds.push_back(
-        {(has_preamble ? "" : outer.opening) + std::string(pending_text()) + "\n",
+        {(has_preamble ? "" : outer.opening) + header + "\n",
          "\n" + std::string(closing) + (lexis_.directives ? ";" : "") + outer.closing});
     member_ = {};
   }
 
   void finish_member() {
     if (member_.has_body || member_.assigns) {
-      outline_.members.push_back({.bytes = member_.bytes,
-                                  .surround = surround(),
-                                  .may_hold_function = member_.has_body,
-                                  .assigns = member_.assigns});
+      outline_.members.push_back(
+          {.bytes = member_.bytes,
+           .surround = surround(),
+           .may_hold_function =
+               member_.has_body && (has_closures_ || !member_.assigns || member_.has_parameters),
+           .assigns = member_.assigns});
     }
     member_ = {};
   }
@@ -243,6 +259,7 @@ class Splitter {
   std::string_view text_;
   Lexer lexer_;
   std::vector<std::string_view> keywords_;
+  bool has_closures_;
   Outline outline_;
   std::vector<Container> open_;
   Pending member_;

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <memory>
 #include <mutex>
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "syntax/lexer.h"
 
 namespace dejabug {
 namespace {
@@ -84,7 +86,7 @@ const Grammar& grammar_of(const Language& language) {
   return entry.second;
 }
 
-// Counts steps rather than time, so that every machine gives up on the same files.
+// Counts steps, so that every machine gives up on the same files. The clock stops only what is far from code.
 TSTree* run_parser(const Language& language, std::string_view text) {
   thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), language.grammar());
@@ -93,10 +95,20 @@ TSTree* run_parser(const Language& language, std::string_view text) {
     *length = offset < source.size() ? source.size() - offset : 0;
     return source.data() + std::min<size_t>(offset, source.size());
   };
-  size_t effort_left = (text.size() / 1024 + 8) * limits::kParseEffortPerKilobyte;
-  const auto exhausted = [](TSParseState* state) { return --*static_cast<size_t*>(state->payload) == 0; };
+  struct Effort {
+    size_t reports_left;
+    time_t deadline = 0;
+  } effort{(text.size() / 1024 + 8) * limits::kParseEffortPerKilobyte};
+  const auto exhausted = [](TSParseState* state) {
+    Effort& left = *static_cast<Effort*>(state->payload);
+    if (--left.reports_left % 64 != 0) return false;
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    if (left.deadline == 0) left.deadline = used.tv_sec + limits::kParseSeconds;
+    return left.reports_left == 0 || used.tv_sec > left.deadline;
+  };
   return ts_parser_parse_with_options(parser.get(), nullptr, {&text, read, TSInputEncodingUTF8, nullptr},
-                                      {&effort_left, exhausted});
+                                      {&effort, exhausted});
 }
 
 SyntaxTree flatten(const Grammar& grammar, TSTreeCursor& cursor) {
@@ -147,6 +159,7 @@ uint32_t SyntaxTree::first_within(uint32_t root, uint32_t traits) const {
 }
 
 std::optional<SyntaxTree> parse(const Language& language, std::string_view text) {
+  if (may_have_tokens(text, limits::kParsedWords)) return std::nullopt;
   const std::unique_ptr<TSTree, void (*)(TSTree*)> parsed(run_parser(language, text), ts_tree_delete);
   if (!parsed) return std::nullopt;
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(parsed.get()));

@@ -63,7 +63,7 @@ struct SyntaxTree {
   uint32_t first_within(uint32_t root, uint32_t traits) const;
 };
 
-// Empty if the parser gave up. Thread-safe.
+// Empty if the text is too long, or the parser gave up. Thread-safe.
 std::optional<SyntaxTree> parse(const Language& language, std::string_view text);
 
 std::string_view type_name(const Language& language, uint16_t type);

@@ -1,8 +1,10 @@
 #include "syntax/preprocess.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
 
@@ -155,6 +157,23 @@ class MacroEraser {
   std::set<std::string_view> class_names_;
 };
 
+std::string without_misread(const Language& language, std::string_view text) {
+  static const auto patterns = [] {
+    std::map<const Language*, Pattern> compiled;
+    for (const Language& each : languages()) {
+      if (!each.lexis.misread.empty()) compiled.try_emplace(&each, each.lexis.misread);
+    }
+    return compiled;
+  }();
+  std::string result(text);
+  re2::StringPiece rest(text.data(), text.size());
+  for (re2::StringPiece found; RE2::FindAndConsume(&rest, patterns.at(&language), &found);) {
+    char* begin = &result[found.data() - text.data()];
+    std::replace_if(begin, begin + found.size(), [](char byte) { return byte != '\n'; }, ' ');
+  }
+  return result;
+}
+
 std::optional<SyntaxTree> parse_branches(const Language& language, std::string_view text, Branches branches,
                                          PieceCache* cache) {
   std::string plain =
@@ -172,6 +191,8 @@ bool looks_like_macro(std::string_view word) {
 }
 
 std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text, PieceCache* cache) {
+  if (!language.lexis.misread.empty())
+    return parse_in_pieces(language, without_misread(language, text), cache);
   if (!language.lexis.directives) return parse_in_pieces(language, text, cache);
   std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All, cache);
   if (tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
