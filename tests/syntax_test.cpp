@@ -77,8 +77,9 @@ TEST(Syntax, ParsingByMemberEqualsParsingTheWholeFile) {
 }
 
 TEST_F(Sandbox, FindsFunctionsInEachLanguagesEverydayForms) {
-  expect_snapshot("forms.txt",
-                  run("cd $SOURCE/tests/fixtures/forms; LC_ALL=C; dejabug tree * 2>&1 | grep -v '^('"));
+  const Outcome outcome = attempt("cd $SOURCE/tests/fixtures/forms; LC_ALL=C; dejabug tree * | grep -v '^('");
+  expect_snapshot("forms.txt", outcome.out);
+  EXPECT_EQ(outcome.err, "");
 }
 
 // Nested blocks, switches and literals, in a syntax that several languages share.

@@ -258,7 +258,7 @@ Language kotlin() {
           {.containers = "class object interface",
            .quotes = {kRawBlock, kOneLineString, {"`", "`", Quote::OneLine}, kCharacter},
            .optional_semicolons = true,
-           .misread = R"re((?m)(^[ \t]*@[\w.:]+(?:\((?:[^()"]|"(?:\\.|[^"\\])*"|\([^()]*\))*\))?))re"},
+           .blanks_annotations = true},
           {.functions = "function_declaration secondary_constructor anonymous_initializer",
            .closures = "lambda_literal anonymous_function",
            .accessors = "getter setter",

@@ -28,9 +28,8 @@ struct Lexis {
   bool macros = false;  // Words in capitals may stand for anything.
   bool regex_literals = false;
   bool optional_semicolons = false;
-  std::string_view macro_items;  // A call `name! { }` that holds this text is a list of members.
-  std::string_view
-      misread;  // A pattern, in one group, of text that the grammar misreads and is better without.
+  std::string_view macro_items;      // A call `name! { }` that holds this text is a list of members.
+  bool blanks_annotations = false;   // The grammar takes their arguments for code.
   std::string_view too_hard;         // A file that holds one of these marks is parsed whole.
   std::string_view preamble;         // What must stand before a member for it to parse.
   std::string_view function_header;  // What a block parses after; see pieces.h.

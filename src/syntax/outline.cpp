@@ -102,10 +102,15 @@ class Splitter {
   bool starts_member(std::string_view token, uint32_t begin) const {
     if (continues(token)) return false;
     if (member_.previous == ";") return true;
-    if (member_.previous != "}" && (token == "[" || begin - with_indent(begin) > member_.indent))
-      return false;
-    return on_new_line(begin) &&
-           (is_word_byte(token[0]) || token == "@" || token == "#" || token == "[" || token == "~");
+    if (!on_new_line(begin)) return false;
+    if (member_.previous != "}") {
+      const std::string_view line =
+          text_.substr(begin, text_.substr(begin, kMaxHeaderBytes).find('\n')).substr(0, kMaxHeaderBytes);
+      const bool is_constructor = member_.has_keyword && !member_.has_constructor &&
+                                  line.find("constructor") != std::string_view::npos;
+      if (token == "[" || begin - with_indent(begin) > member_.indent || is_constructor) return false;
+    }
+    return is_word_byte(token[0]) || is_any(token, {"@", "#", "[", "~"});
   }
 
   bool ends_container(std::string_view token, uint32_t begin) const {
@@ -190,9 +195,11 @@ class Splitter {
   bool may_end_after(std::string_view token) const {
     if (token == "}" || token == ";") return !member_.declares_parameters;
     const bool is_whole = member_.has_body || member_.assigns || member_.has_parameters ||
-                          member_.has_constructor ||
+                          member_.name_end > 0 ||
                           is_any(member_.first, {"import", "package", "'use strict'", "\"use strict\""});
-    const bool ends_operand = token.size() > 1 || is_word_byte(token[0]) || token == ")" || token == "]";
+    const bool ends_operand =
+        token.size() > 1 || is_word_byte(token[0]) || is_any(token, {")", "]"}) ||
+        (token == ">" && member_.previous != "=" && member_.previous != "-" && member_.angles == 0);
     return lexis_.optional_semicolons && is_whole && ends_operand && !member_.in_annotation;
   }
 

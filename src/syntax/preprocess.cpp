@@ -1,10 +1,8 @@
 #include "syntax/preprocess.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "base/pattern.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
 
@@ -39,6 +37,10 @@ std::string without_directives(std::string_view text, Branches branches) {
     continued = is_directive && line.ends_with('\\');
   }
   return result;
+}
+
+void overwrite(std::string& text, size_t begin, size_t end, char byte) {
+  std::replace_if(text.data() + begin, text.data() + end, [](char old) { return old != '\n'; }, byte);
 }
 
 // A token of a declaration, with the bracketed text that follows it directly, if any.
@@ -77,8 +79,7 @@ class MacroEraser {
   Item at(size_t index) const { return index < header_.size() ? header_[index] : Item{}; }
 
   void fill(const char* begin, const char* end, char byte) {
-    std::replace_if(
-        &text_[begin - text_.data()], &text_[end - text_.data()], [](char old) { return old != '\n'; }, byte);
+    overwrite(text_, begin - text_.data(), end - text_.data(), byte);
   }
 
   void open_brace() {
@@ -157,19 +158,17 @@ class MacroEraser {
   std::set<std::string_view> class_names_;
 };
 
-std::string without_misread(const Language& language, std::string_view text) {
-  static const auto patterns = [] {
-    std::map<const Language*, Pattern> compiled;
-    for (const Language& each : languages()) {
-      if (!each.lexis.misread.empty()) compiled.try_emplace(&each, each.lexis.misread);
-    }
-    return compiled;
-  }();
+std::string without_annotations(const Lexis& lexis, std::string_view text) {
   std::string result(text);
-  re2::StringPiece rest(text.data(), text.size());
-  for (re2::StringPiece found; RE2::FindAndConsume(&rest, patterns.at(&language), &found);) {
-    char* begin = &result[found.data() - text.data()];
-    std::replace_if(begin, begin + found.size(), [](char byte) { return byte != '\n'; }, ' ');
+  Lexer lexer(lexis, text);
+  for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {
+    const size_t begin = token.data() - text.data();
+    // After a word, the mark starts a label.
+    if (token != "@" || (begin > 0 && text[begin - 1] > ' ')) continue;
+    const auto next_byte = [&] { return lexer.position() < text.size() ? text[lexer.position()] : ' '; };
+    while (is_word_byte(next_byte()) || next_byte() == '.' || next_byte() == ':') lexer.next();
+    if (next_byte() == '(' && !lexer.next().empty()) lexer.skip_to_depth(lexer.depth() - 1);
+    overwrite(result, begin, lexer.position(), ' ');
   }
   return result;
 }
@@ -191,8 +190,8 @@ bool looks_like_macro(std::string_view word) {
 }
 
 std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text, PieceCache* cache) {
-  if (!language.lexis.misread.empty())
-    return parse_in_pieces(language, without_misread(language, text), cache);
+  if (language.lexis.blanks_annotations)
+    return parse_in_pieces(language, without_annotations(language.lexis, text), cache);
   if (!language.lexis.directives) return parse_in_pieces(language, text, cache);
   std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All, cache);
   if (tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {

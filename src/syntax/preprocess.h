@@ -7,8 +7,8 @@
 
 namespace dejabug {
 
-// As `parse_in_pieces`, but first blanks the directives and macros that the grammars of the C family would
-// trip over. Every offset is kept.
+// As `parse_in_pieces`, but first blanks the directives, macros and annotations that a grammar would trip
+// over. Every offset is kept.
 std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text,
                                        PieceCache* cache = nullptr);
 
