@@ -20,7 +20,7 @@ constexpr float kRepositoryWeight = 10'000;
 
 void collect(uint32_t repository, std::vector<Example>& examples) {
   Project project;
-  const std::unique_ptr<Index> index = project.open_index(project.head());
+  const std::unique_ptr<Index> index = project.open_sound_index();
   const Hindsight hindsight(project.sources, *index);
   const size_t first = examples.size();
   replay(project.sources, *index, {.settings = project.settings}, [&](const Replayed& replayed) {

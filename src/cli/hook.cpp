@@ -13,7 +13,7 @@ struct HookOptions {};
 ExitStatus install(const HookOptions& /*options*/) {
   Project project;
   const std::filesystem::path hook = install_hook();
-  with_repair(project.repository, [&] { project.open_index(project.head()); });
+  project.open_sound_index();
   write_output(printable(fmt::format("Installed {}, and the index is ready.", hook.string())) + "\n");
   return kRan;
 }

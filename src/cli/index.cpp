@@ -22,15 +22,12 @@ ExitStatus run(const IndexOptions& options) {
     notice(
         fmt::format("imported {} from {}", counted(import_issues(project.repository, file), "issue"), file));
   }
-  with_repair(project.repository, [&] {
-    const std::unique_ptr<Index> index = project.open_index(project.head());
-    index->verify();
-    Knowledge knowledge(*index);
-    knowledge.move_to({}, index->tips());
-    write_output(fmt::format("Indexed {}: {} to {}.\n", counted(knowledge.commits(), "commit"),
-                             counted(knowledge.fixes(), "fix", "fixes"),
-                             counted(knowledge.fixed_functions(), "function")));
-  });
+  const std::unique_ptr<Index> index = project.open_sound_index();
+  Knowledge knowledge(*index);
+  knowledge.move_to({}, index->tips());
+  write_output(fmt::format("Indexed {}: {} to {}.\n", counted(knowledge.commits(), "commit"),
+                           counted(knowledge.fixes(), "fix", "fixes"),
+                           counted(knowledge.fixed_functions(), "function")));
   return kRan;
 }
 

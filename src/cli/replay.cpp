@@ -15,11 +15,7 @@ struct ReplayOptions {
 ExitStatus run(const ReplayOptions& options) {
   Project project;
   const ReviewOptions review{.settings = project.settings};
-  std::unique_ptr<Index> index;
-  with_repair(project.repository, [&] {
-    index = project.open_index(project.head());
-    index->verify();
-  });
+  const std::unique_ptr<Index> index = project.open_sound_index();
   if (options.format == "jsonl") {
     replay(project.sources, *index, review,
            [](const Replayed& replayed) { write_output(to_text(to_json(replayed.report)) + "\n"); });

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "base/environment.h"
 #include "cli/command.h"
 #include "shared/search.h"
 
@@ -29,8 +30,7 @@ struct StoreOptions {
   }
 
   std::string address() const {
-    const char* variable = std::getenv("DEJABUG_STORE");
-    return given_address.empty() && variable != nullptr ? variable : given_address;
+    return given_address.empty() ? environment_or("DEJABUG_STORE") : given_address;
   }
 
   // Null without an address.

@@ -1,6 +1,7 @@
 #include "git/repository.h"
 
 #include <absl/strings/numbers.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -135,9 +136,8 @@ std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
 }
 
 std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids) {
-  std::string revisions;
-  for (const std::string& id : ids) revisions += id + "\n";
-  return ids.empty() ? std::vector<CommitInfo>() : run_rev_list({"--no-walk=unsorted"}, revisions);
+  if (ids.empty()) return {};
+  return run_rev_list({"--no-walk=unsorted"}, fmt::format("{}\n", fmt::join(ids, "\n")));
 }
 
 void describe_in_place(const std::vector<CommitInfo*>& commits) {

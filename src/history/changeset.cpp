@@ -145,7 +145,7 @@ bool FunctionChange::changes_behaviour() const {
 }
 
 std::vector<Range> written_statements(const FunctionChange& change) {
-  if (!change.before) return {{0, static_cast<uint32_t>(change.after->statements.size())}};
+  if (!change.before) return {change.after->all_statements()};
   std::vector<Range> ranges;
   ranges.reserve(change.edits.size());
   for (const Edit& edit : change.edits) ranges.push_back(edit.added);

@@ -65,7 +65,7 @@ class Experiment {
   Experiment(Project& project, const Links& imported) {
     std::vector<std::string> corpus;
     for (const auto& [fix, inducing] : imported) corpus.insert(corpus.end(), {fix, inducing});
-    index_ = project.open_index(project.head(), {.paper_corpus = imported.empty(), .more_corpus = corpus});
+    index_ = project.open_sound_index({.paper_corpus = imported.empty(), .more_corpus = corpus});
     const History& history = index_->history();
     for (const Commit& commit : history.commits())
       months_.push_back(std::stoi(format_time(commit.time, "%Y%m")));

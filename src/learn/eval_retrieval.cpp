@@ -120,7 +120,7 @@ std::vector<EditedTogether> edited_together(const Index& index) {
 
 RetrievalScore score_same_edit(const Sampling& sampling, std::mt19937_64& random) {
   Project project;
-  const std::unique_ptr<Index> index = project.open_index(project.head());
+  const std::unique_ptr<Index> index = project.open_sound_index();
   std::vector<EditedTogether> groups = sample(edited_together(*index), sampling.queries, random);
   std::ranges::sort(groups, {}, &EditedTogether::parent);
   Rankers rankers(sampling.labels);

@@ -59,7 +59,7 @@ std::vector<VersionPair> pick_versions(const Ancestry& ancestry, const std::vect
 
 void mine_repository(size_t count, std::mt19937_64& random, PairData& data) {
   Project project;
-  const std::unique_ptr<Index> index = project.open_index(project.head());
+  const std::unique_ptr<Index> index = project.open_sound_index();
   Ancestry ancestry(index->history());
   ancestry.move_to(index->tips());
   const std::vector<VersionPair> versions = pick_versions(ancestry, commits_in_order(*index), count, random);

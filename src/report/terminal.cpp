@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/environment.h"
 #include "base/text.h"
 
 namespace dejabug {
@@ -19,11 +20,6 @@ void check_written(bool written) {
   if (written) return;
   if (errno == EPIPE) throw ClosedPipe();
   throw Error("cannot write the output: {}", std::strerror(errno));
-}
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
 }
 
 Terminal::Style style_of(ExcerptLine::Mark mark) {
@@ -45,7 +41,7 @@ void flush_output() {
 Terminal::Terminal() : width_(kWidthOffTerminal) {
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return;
-  colour_ = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  colour_ = environment_or("NO_COLOR").empty() && environment_or("TERM") != "dumb";
   if (size.ws_col > 0) width_ = size.ws_col;
 }
 

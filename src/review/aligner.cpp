@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "syntax/edit.h"
+
 namespace dejabug {
 namespace {
 
@@ -30,12 +32,7 @@ bool inside(const Function& function, int64_t index) {
 
 // For each of our tokens, its position among theirs, or kNone.
 std::vector<uint32_t> token_partners(const LineTokens& ours, const LineTokens& theirs) {
-  const auto keys = [](const LineTokens& tokens) {
-    std::vector<uint32_t> hashes;
-    for (const Token* token : tokens) hashes.push_back(token->key());
-    return hashes;
-  };
-  return partners(diff(keys(ours), keys(theirs)), ours.size());
+  return partners(diff(hashes_of(ours, &Token::key), hashes_of(theirs, &Token::key)), ours.size());
 }
 
 }  // namespace

@@ -56,6 +56,16 @@ std::unique_ptr<Index> Project::open_index(const std::vector<std::string>& tips,
   return index;
 }
 
+std::unique_ptr<Index> Project::open_sound_index(const IndexNeeds& needs) {
+  std::unique_ptr<Index> index;
+  with_repair(repository, [&] {
+    std::unique_ptr<Index> opened = open_index(head(), needs);
+    opened->verify();
+    index = std::move(opened);
+  });
+  return index;
+}
+
 std::vector<std::string> Project::head() {
   const std::optional<std::string> id = repository.find_commit("HEAD");
   return id ? std::vector{*id} : std::vector<std::string>();

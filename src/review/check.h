@@ -18,6 +18,8 @@ struct Project {
 
   // Says on standard error what the history lacks.
   std::unique_ptr<Index> open_index(const std::vector<std::string>& tips, IndexNeeds needs = {});
+  // For work that cannot start again: the index of HEAD, read through, and rebuilt if it is damaged.
+  std::unique_ptr<Index> open_sound_index(const IndexNeeds& needs = {});
   // HEAD, or nothing before the first commit.
   std::vector<std::string> head();
 };

@@ -30,17 +30,12 @@ double weight_of(const EditedFunction& source, const Edit& edit) {
 TokenSet core_of(const EditedFunction& source, const Edit& edit) {
   const Tokens removed = essential_tokens(source.before, edit.removed);
   const Tokens added = essential_tokens(source.after, edit.added);
-  const auto keys = [](const Tokens& tokens) {
-    std::vector<uint32_t> hashes;
-    for (const Token* token : tokens) hashes.push_back(token->hash);
-    return hashes;
-  };
   TokenSet core;
   const auto include = [&](const Tokens& tokens, Range range) {
     for (size_t i = std::max(range.begin, 1U) - 1; i < std::min<size_t>(range.end + 1, tokens.size()); ++i)
       core.insert(tokens[i]);
   };
-  for (const Hunk& hunk : diff(keys(removed), keys(added))) {
+  for (const Hunk& hunk : diff(hashes_of(removed, &Token::hash), hashes_of(added, &Token::hash))) {
     include(removed, hunk.removed);
     include(added, hunk.added);
   }
@@ -69,7 +64,7 @@ bool has_added_code(const EditedFunction& source, const Edit& edit, const Functi
 
 // Whether other code stands in the gap that the edit filled, and may do the same job in other words.
 bool gap_is_filled(const EditedFunction& source, const Edit& edit, const Function& target, const Site& site) {
-  Range gap = {0, static_cast<uint32_t>(target.statements.size())};
+  Range gap = target.all_statements();
   bool bounded_before = false;
   bool bounded_after = false;
   for (const auto& [index, at] : site.aligned) {
@@ -208,18 +203,13 @@ bool may_match(const EditedFunction& source, const Function& target, std::span<c
   if (std::ranges::none_of(source.edits, fits_written)) return false;
   double balance = 0;
   for (const Edit& edit : source.edits)
-    balance +=
-        weight_of(source, edit) * (fits(edit, {0, static_cast<uint32_t>(target.statements.size())}) ? 1 : -1);
+    balance += weight_of(source, edit) * (fits(edit, target.all_statements()) ? 1 : -1);
   return balance >= 0;
 }
 
 double token_similarity(const Function& a, const Function& b) {
   const auto keys = [](const Function& function) {
-    std::vector<uint32_t> hashes;
-    for (const Token& token : function.tokens) {
-      if (!token.filler) hashes.push_back(token.key());
-    }
-    return hashes;
+    return hashes_of(essential_tokens(function, function.all_statements()), &Token::key);
   };
   const std::vector<uint32_t> ours = keys(a);
   const std::vector<uint32_t> theirs = keys(b);

@@ -3,18 +3,16 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/hash.h"
 #include "review/living_bug.h"
+#include "review/pruning.h"
 #include "review/risk_model.h"
 #include "review/undoing.h"
 #include "syntax/ignore_comment.h"
 
 namespace dejabug {
 namespace {
-
-constexpr size_t kMaxRiskNotes = 3;
 
 // One hash for each line that holds code.
 std::vector<uint32_t> code_lines(const Function& function) {
@@ -34,50 +32,6 @@ uint32_t added_lines(const FunctionChange& change) {
     count += hunk.added.size();
   }
   return count;
-}
-
-// A nested function's code is also that of the function around it, and one copy may lack an edit that was
-// made in several functions. Either is said once.
-void drop_repeats(std::vector<Finding>& findings) {
-  std::set<std::tuple<std::string, uint32_t, std::string>> seen;
-  for (Finding& finding : findings) {
-    std::erase_if(finding.copies,
-                  [&](const Place& copy) { return !seen.emplace(copy.path, copy.start_line, "").second; });
-  }
-  std::erase_if(findings, [&](const Finding& finding) {
-    if (finding.kind == Finding::KnownBug)
-      return !seen.emplace(finding.place.path, finding.place.start_line, finding.fix->commit.id).second;
-    return finding.kind == Finding::MissedCopy && finding.copies.empty();
-  });
-}
-
-// Where the matcher found the same edit, its finding stays. Copies need not follow a change in doubt.
-void add_undone(std::vector<Finding>& findings, std::vector<Finding> undone) {
-  const auto edit_of = [](const Finding& finding) {
-    return std::tuple(finding.place.path, finding.place.function.offset,
-                      edit_term(*finding.fix->before, *finding.fix->after, ""));
-  };
-  std::set<decltype(edit_of({}))> matched;
-  std::set<std::pair<std::string, uint32_t>> in_doubt;
-  for (const Finding& finding : undone) in_doubt.emplace(finding.place.path, finding.place.function.offset);
-  std::erase_if(findings, [&](const Finding& finding) {
-    if (finding.kind == Finding::KnownBug) matched.insert(edit_of(finding));
-    return finding.kind == Finding::MissedCopy &&
-           in_doubt.contains({finding.place.path, finding.place.function.offset});
-  });
-  for (Finding& finding : undone) {
-    if (!matched.contains(edit_of(finding))) findings.push_back(std::move(finding));
-  }
-  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-    return std::tie(finding.place.path, finding.place.function.offset);
-  });
-}
-
-// A large change has many risky functions, and a note on each would rank nothing.
-void keep_riskiest(std::vector<Finding>& findings) {
-  const auto notes = std::ranges::stable_partition(findings, &Finding::is_warning);
-  std::ranges::stable_sort(notes, std::greater(), &Finding::confidence);
-  findings.resize(findings.size() - notes.size() + std::min(notes.size(), kMaxRiskNotes));
 }
 
 }  // namespace
@@ -252,7 +206,7 @@ std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const Tree
   std::vector<OtherRepositories::Question> questions;
   questions.reserve(extraction.functions.size());
   for (const PlacedFunction& function : extraction.functions)
-    questions.push_back({&*function, {{0, static_cast<uint32_t>(function->statements.size())}}});
+    questions.push_back({&*function, {function->all_statements()}});
   const std::vector<Hits> foreign = ask_others(knowledge, questions);
   std::vector<Finding> findings;
   for (size_t i = 0; i < questions.size(); ++i) {

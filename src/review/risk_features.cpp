@@ -95,7 +95,7 @@ FeatureReader::FeatureReader(const Knowledge& knowledge, const Changeset& change
       for (uint32_t index = range.begin; index < range.end; ++index)
         removed_keys_.insert(change.before->statements[index].key);
     };
-    if (!change.after) note_removed({0, static_cast<uint32_t>(change.before->statements.size())});
+    if (!change.after) note_removed(change.before->all_statements());
     for (const Edit& edit : change.edits) note_removed(edit.removed);
     if (!change.writes_code()) continue;
     ++of_commit_[kCommitFunctions];

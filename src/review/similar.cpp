@@ -90,8 +90,7 @@ std::vector<Relative> similar_in_meaning(const LocatedFunction& query, const Cor
 }
 
 std::vector<Relative> similar_in_history(const LocatedFunction& query, Project& project, KernelKind kernel) {
-  std::unique_ptr<Index> index;
-  with_repair(project.repository, [&] { index = project.open_index(project.head()); });
+  const std::unique_ptr<Index> index = project.open_sound_index();
   const History& history = index->history();
   Ancestry ancestry(history);
   ancestry.move_to(index->tips());

@@ -2,8 +2,7 @@
 
 #include <curl/curl.h>
 
-#include <cstdlib>
-
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/pattern.h"
 
@@ -11,11 +10,6 @@ namespace dejabug {
 namespace {
 
 constexpr size_t kMaxReplyBytes = size_t{128} << 20;
-
-std::string setting(const char* name, std::string otherwise = "") {
-  const char* value = std::getenv(name);
-  return value == nullptr || *value == '\0' ? std::move(otherwise) : value;
-}
 
 std::string part_of(CURLU* url, CURLUPart part, unsigned flags = 0) {
   char* text = nullptr;
@@ -39,8 +33,9 @@ Http::Http(const std::string& address) {
       curl_url_set(url.get(), CURLUPART_URL, address.c_str(), 0) != CURLUE_OK) {
     throw Error("the store's address must have the form https://HOST:PORT/INDEX");
   }
-  user_ = setting("DEJABUG_STORE_USER", part_of(url.get(), CURLUPART_USER, CURLU_URLDECODE));
-  password_ = setting("DEJABUG_STORE_PASSWORD", part_of(url.get(), CURLUPART_PASSWORD, CURLU_URLDECODE));
+  user_ = environment_or("DEJABUG_STORE_USER", part_of(url.get(), CURLUPART_USER, CURLU_URLDECODE));
+  password_ =
+      environment_or("DEJABUG_STORE_PASSWORD", part_of(url.get(), CURLUPART_PASSWORD, CURLU_URLDECODE));
   curl_url_set(url.get(), CURLUPART_USER, nullptr, 0);
   curl_url_set(url.get(), CURLUPART_PASSWORD, nullptr, 0);
   address_ = part_of(url.get(), CURLUPART_URL);
@@ -74,7 +69,7 @@ Reply Http::send(const char* method, const std::string& path, const std::string&
     curl_easy_setopt(curl, CURLOPT_USERNAME, user_.c_str());
     curl_easy_setopt(curl, CURLOPT_PASSWORD, password_.c_str());
   }
-  if (const std::string authority = setting("DEJABUG_STORE_CA"); !authority.empty())
+  if (const std::string authority = environment_or("DEJABUG_STORE_CA"); !authority.empty())
     curl_easy_setopt(curl, CURLOPT_CAINFO, authority.c_str());
   if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK)
     return {0, curl_easy_strerror(result)};

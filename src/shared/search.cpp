@@ -1,5 +1,6 @@
 #include "shared/search.h"
 
+#include "base/environment.h"
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "base/progress.h"
@@ -9,7 +10,7 @@
 namespace dejabug {
 
 std::string repository_name(const Repository& repository) {
-  if (const char* name = std::getenv("DEJABUG_REPOSITORY"); name != nullptr && *name != '\0') return name;
+  if (std::string name = environment_or("DEJABUG_REPOSITORY"); !name.empty()) return name;
   // The host is left out, and any credentials with it, so that ssh and https clones agree.
   static const Pattern remote(
       R"(^(?:[a-z+]+://[^/]+/|[^/:]+:)(?:[^@]*@[^/]*/)?/?([^?#@]+?)(?:\.git)?/?(?:[?#].*)?$)");

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "base/diff.h"
@@ -39,5 +40,14 @@ bool is_trace(const Function& function, const Statement& statement);
 
 // The tokens of some statements, without fillers.
 std::vector<const Token*> essential_tokens(const Function& function, Range statements);
+
+// One hash of each token, such as `&Token::key`.
+template <class Tokens, class Hash>
+std::vector<uint32_t> hashes_of(const Tokens& tokens, Hash hash) {
+  std::vector<uint32_t> hashes;
+  hashes.reserve(tokens.size());
+  for (const Token* token : tokens) hashes.push_back(std::invoke(hash, token));
+  return hashes;
+}
 
 }  // namespace dejabug

@@ -121,7 +121,7 @@ Range Function::line_range(Range statement_range) const {
 }
 
 uint32_t Function::line_count() const {
-  return line_range({0, static_cast<uint32_t>(statements.size())}).end;
+  return line_range(all_statements()).end;
 }
 
 std::vector<uint32_t> Function::hashes(uint32_t Statement::* which) const {

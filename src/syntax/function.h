@@ -82,6 +82,7 @@ struct Function {
   std::span<const Token> tokens_of(const Statement& statement) const {
     return std::span(tokens).subspan(statement.tokens.begin, statement.tokens.size());
   }
+  Range all_statements() const { return {0, static_cast<uint32_t>(statements.size())}; }
   // The tokens that a range of statements covers.
   Range token_range(Range statement_range) const;
   // Lines, from 0, of a range of statements; of the statement before it if it has no tokens.

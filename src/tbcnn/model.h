@@ -13,7 +13,6 @@ namespace dejabug {
 
 // The paper's five types, whose ST3 includes VST3, and then no clone.
 constexpr std::array<std::string_view, 6> kClassNames = {"T1", "T2", "ST3", "MT3", "WT3/4", "FALSE"};
-constexpr uint32_t kWeakClass = 4;
 constexpr uint32_t kNoClone = 5;
 
 constexpr std::array<std::string_view, 3> kPassNames = {"pass1", "pass2", "single"};
