@@ -30,6 +30,8 @@ add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fdelayed-template-parsi
 if(DEJABUG_SANITIZE)
   add_compile_options(-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=${DEJABUG_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${DEJABUG_SANITIZE})
+  # hnswlib copies to an unaligned pointer with memcpy, which is harmless.
+  set_source_files_properties(src/clones/semantic.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=alignment)
 elseif(DEJABUG_DEVELOP)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()

@@ -3,6 +3,8 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <utility>
+
 #include "base/progress.h"
 
 namespace dejabug {
@@ -10,29 +12,38 @@ namespace dejabug {
 void walk_commits(Sources& sources, const std::vector<std::string>& commits, TestFiles test_files,
                   std::string activity, const CommitVisitor& visit) {
   if (commits.empty()) return;
-  using Input = std::pair<size_t, FileChanges>;
-  using Finish = std::function<void()>;
+  // Only positions pass through the pipeline, which would leak anything larger when a step throws.
+  struct Slot {
+    FileChanges files;
+    std::function<void()> in_order;
+  };
+  std::vector<Slot> slots(8 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
   ChangeStream stream(commits);
   Progress progress(std::move(activity), commits.size());
   size_t next = 0;
   const auto list_files = [&](tbb::flow_control& control) {
-    if (next < commits.size()) return Input(next++, stream.next());
-    control.stop();
-    return Input();
+    if (next == commits.size()) {
+      control.stop();
+      return next;
+    }
+    slots[next % slots.size()].files = stream.next();
+    return next++;
   };
-  const auto read = [&](Input input) {
+  const auto read = [&](size_t position) {
+    Slot& slot = slots[position % slots.size()];
     // Isolated, or a thread that waits inside one commit would start another on the same stack.
-    return tbb::this_task_arena::isolate(
-        [&] { return visit(input.first, read_changeset(sources, std::move(input.second), test_files)); });
+    slot.in_order = tbb::this_task_arena::isolate(
+        [&] { return visit(position, read_changeset(sources, std::move(slot.files), test_files)); });
+    return position;
   };
-  const auto finish = [&](const Finish& in_order) {
-    in_order();
+  const auto finish = [&](size_t position) {
+    std::exchange(slots[position % slots.size()].in_order, {})();
     progress.advance();
   };
-  tbb::parallel_pipeline(8 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
-                         tbb::make_filter<void, Input>(tbb::filter_mode::serial_in_order, list_files) &
-                             tbb::make_filter<Input, Finish>(tbb::filter_mode::parallel, read) &
-                             tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, finish));
+  tbb::parallel_pipeline(slots.size(),
+                         tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, list_files) &
+                             tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, read) &
+                             tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, finish));
 }
 
 }  // namespace dejabug

@@ -227,7 +227,7 @@ class Scorer {
   const Number* row_of(const Forest::Member& child) const { return &rows_[memos_[child.subtree].row]; }
 
   void fill_subset_row(const Group& group, std::span<const Forest::Member> children, Number* row) const {
-    const Slot* slot = &slots_[group.slots.begin];
+    const Slot* slot = slots_.data() + group.slots.begin;
     for (uint32_t i = 0; i < group.members.size(); ++i) {
       Number product = settings_.lambda;
       for (const Forest::Member& child : children) {
@@ -257,7 +257,7 @@ class Scorer {
   void sweep(const Group& group, const Forest::Member& child, const Length length, Number* row) const {
     const Number lambda = settings_.lambda;
     const Number* child_row = row_of(child);
-    const Slot* slots = &slots_[group.slots.begin];
+    const Slot* slots = slots_.data() + group.slots.begin;
     for (uint32_t i = 0, s = 0; i < group.members.size(); ++i) {
       Number before = 0.0;
       for (const uint32_t end = s + members_[group.members.begin + i].children; s < end; ++s) {
