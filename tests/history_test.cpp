@@ -33,14 +33,15 @@ TEST(Fixes, AreToldFromOtherCommitsByTheirWords) {
   const CommitShape small{.edited_functions = 1, .added_statements = 2, .removed_statements = 1};
   for (const char* message : {"Fix crash on empty input", "fix(parser): keep the last token",
                               "NullPointerException in Reader.close", "IO-12 copy does not close its stream",
-                              "http: plug a memory leak"}) {
+                              "http: plug a memory leak", "Fixes #16"}) {
     EXPECT_GE(fix_evidence(message, small), kFixEvidence) << message;
   }
   for (const char* message :
        {"Fix typo", "Fix checkstyle warnings", "fix(docs): wrong link",
         "feat: report errors that crash the child", "IO-13 Add support for paths", "Refactor the parser",
-        "IO-14 Paths", "Make replies thenable (#18)", "Remove the mutex in JoinError", "4.2.0 (#19)",
-        "Better error message when a path is missing", "fixup! Fix crash", "Revert \"Fix crash\""}) {
+        "IO-14 Paths", "Fixes #17: Adds a matcher for patterns", "Make replies thenable (#18)",
+        "Remove the mutex in JoinError", "4.2.0 (#19)", "Better error message when a path is missing",
+        "fixup! Fix crash", "Revert \"Fix crash\""}) {
     EXPECT_LT(fix_evidence(message, small), kFixEvidence) << message;
   }
 }

@@ -29,6 +29,7 @@ struct Message {
   std::string subject;
   std::string body;
   bool fixes_chore = false;
+  bool closes_issue = false;  // In its subject.
 
   explicit Message(std::string_view text) {
     static const Pattern trailer(
@@ -42,12 +43,16 @@ struct Message {
     // A squashed pull request ends with its number, whatever it does.
     static const Pattern pull_request(R"(\(#\d+\)\s*$)");
     subject = without(chore, without(pull_request, text.substr(0, end)));
+    // "Fixes #1" closes requests for features too.
+    static const Pattern closing(R"((?i)\bfix(?:e[sd])?:? +(#\d+))");
+    closes_issue = RE2::GlobalReplace(&subject, closing, R"(\1)") > 0;
     body = without(chore, without(trailer, text.substr(end, kBodyBytes)));
   }
 };
 
 // The subject's first word, past any issue key or component.
-const std::string kLead = R"((?i)^(?:\W*[a-z][a-z0-9]+-\d+\W*|\[[^\]]*\]\W*|[\w./, -]{1,30}: +|\W+)*)";
+const std::string kLead =
+    R"((?i)^(?:\W*[a-z][a-z0-9]+-\d+\W*|\W*#\d+\W*|\[[^\]]*\]\W*|[\w./, -]{1,30}: +|\W+)*)";
 
 int words_evidence(const Message& message) {
   static const Pattern fix(R"((?i)\b(?:(?:bug|hot|re-?)?fix(?:e[sd]|ing)?|bugs?|regressions?|cve-\d+)\b)");
@@ -65,7 +70,7 @@ int words_evidence(const Message& message) {
   int points = 0;
   if (fix.found_in(message.subject)) {
     points += 3;
-  } else if (closes_bug.found_in(message.body) || fix.found_in(message.body)) {
+  } else if (message.closes_issue || closes_bug.found_in(message.body) || fix.found_in(message.body)) {
     points += 1;
   }
   if (symptom.found_in(message.subject)) {
@@ -80,12 +85,13 @@ int words_evidence(const Message& message) {
 int purpose_evidence(const Message& message) {
   static const Pattern feature(
       kLead +
-      R"((?:add(?:s|ed|ing)?|support\w*|implement\w*|introduc\w+|new|provide|expose|enable|allow|ability|feature|initial|start(?:ed)?|extend\w*|)"
+      R"((?:add(?:s|ed|ing)?|support\w*|implement\w*|introduc\w+|new|provide|enable|allow|ability|feature|initial|start(?:ed)?|working on|tuned?|expos\w+|extend\w*|)"
       R"(improve\w*|enhance\w*|optimi[sz]\w+|speed|upgrade|update\w*|bump|release|prepare|port|import)\b)");
   static const Pattern safeguard(kLead +
                                  R"(add\w* (?:an? |the )?(?:missing|(?:\S+ ){0,2}(?:check|guard|fix)))");
   static const Pattern chore(
-      "(?i)\\b(?:typos?|spelling|javadocs?|whitespace|checkstyle|pmd|findbugs|spotbugs|clippy|lint|warnings?|"
+      "(?i)\\b(?:typos?|spelling|javadocs?|whitespace|checkstyle|pmd|findbugs|spotbugs|clippy|rubocop|lint|"
+      "warnings?|"
       "performance|unused|unnecessar\\w+|redundant|dead code)\\b");
   // Error types and messages are also just code that gets reworked.
   static const Pattern reworks_errors(
@@ -123,7 +129,7 @@ bool changes_product(const CommitShape& shape) {
 
 bool announces_refactoring(std::string_view message) {
   static const Pattern pattern(
-      R"((?i)\b(?:refactor\w*|renam\w+|clean(?:ed|ing)?[- ]?ups?|tidy\w*|simplif\w+|reformat\w*|restructur\w+|reorgani[sz]\w+|moderni[sz]\w+|deprecat\w+|cosmetic)\b)");
+      R"((?i)\b(?:refactor\w*|renam\w+|clean(?:ed|ing)?[- ]?ups?|tid[yi]\w*|simplif\w+|reformat\w*|restructur\w+|reorgani[sz]\w+|moderni[sz]\w+|deprecat\w+|cosmetic)\b)");
   static const Pattern lead(
       kLead + R"((?:mov(?:e[sd]?|ing)|extract\w*|inline|split|reuse|replac\w+|convert|migrate|sort)\b)");
   const std::string_view subject = message.substr(0, message.find('\n'));

@@ -208,7 +208,7 @@ class Scorer {
               (settings_.kind == KernelKind::Ptk ? subtree.children.size() * layers(subtree) : 1);
     if (steps_ > limits::kKernelSteps)
       throw Error("the trees are too large: the kernel needs over {} steps", limits::kKernelSteps);
-    Number* row = &rows_[used_cells_];
+    Number* row = rows_.data() + used_cells_;
     if (settings_.kind == KernelKind::Sstk) {
       fill_subset_row(group, forest_.children(subtree), row);
     } else if (layers(subtree) == 1 && settings_.max_subseq != 1) {
@@ -224,7 +224,9 @@ class Scorer {
   }
 
   // A leaf's memo never changes, so it names the shared row.
-  const Number* row_of(const Forest::Member& child) const { return &rows_[memos_[child.subtree].row]; }
+  const Number* row_of(const Forest::Member& child) const {
+    return rows_.data() + (memos_[child.subtree].row);
+  }
 
   void fill_subset_row(const Group& group, std::span<const Forest::Member> children, Number* row) const {
     const Slot* slot = slots_.data() + group.slots.begin;
@@ -279,7 +281,7 @@ class Scorer {
   void fill_partial_row(const Group& group, std::span<const Forest::Member> children, Number* row) {
     const uint32_t lengths = kLimited ? settings_.max_subseq : 1;
     const Number lambda = settings_.lambda;
-    const Member* members = &members_[group.members.begin];
+    const Member* members = members_.data() + group.members.begin;
     if (kLimited) columns_.resize(std::max<size_t>(columns_.size(), size_t{lengths} * group.slots.size()));
     std::fill_n(columns_.data(), size_t{lengths} * group.slots.size(), 0.0);
     std::fill_n(row, group.members.size(), 0.0);
@@ -291,7 +293,7 @@ class Scorer {
       }
       // Longest first: each length reads the next shorter one as it stood before this child.
       for (uint32_t length = lengths; length-- > 0;) {
-        Number* column = &columns_[size_t{length} * group.slots.size()];
+        Number* column = columns_.data() + (size_t{length} * group.slots.size());
         const Number* shorter = kLimited && length > 0 ? column - group.slots.size() : column;
         const Number start = length == 0 ? 1.0 : 0.0;
         const Number reach = kLimited && length == 0 ? Number(0.0) : decay;
