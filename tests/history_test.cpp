@@ -128,11 +128,11 @@ TEST_F(Szz, EveryFormOfIssueExportGivesTheSameFixes) {
   const std::string bug = edit("SHOP-1 Pages (#1)");
   edit("SHOP-2 Fix the way pages look (#2)");
   const Strings exports = {
-      "Issue key,Issue "
-      "Type,Resolution,Created\nSHOP-1,Bug,Fixed,2024-05-20T11:25\nSHOP-2,Improvement,Fixed,\n",
-      "\xef\xbb\xbfJira export\r\n\r\nSummary;Issue key;Issue "
-      "Type;Labels;Labels;Resolution;Created\r\n\"a;\r\nb\";SHOP-1;Bug;x;y;Done;20/May/24 11:25 PM\r\n"
-      ";;;;;;\r\nc;SHOP-2;Bug;;;Won't Fix;1/Jun/24 1:05 AM",
+      "Issue key,Issue Type,Resolution,Created\nSHOP-1,Bug,Fixed,2024-05-20T11:25\nSHOP-2,Task,Fixed,\n",
+      std::string(
+          "\xef\xbb\xbfJira export\r\n\r\nSummary;Issue key;Issue "
+          "Type;Labels;Labels;Resolution;Created\r\n\"a;\r\nb\";SHOP-1;Bug;x;y;Done;20/May/24 11:25 PM\r\n"
+          ";;;;;;\r\nc;SHOP-2;Bug;;;Won't Fix;1/Jun/24 1:05 AM"),
       "Key,Type,Status,Created\nSHOP-1,Bug,Fixed,20.05.2024 11:25\nSHOP-2,Task,Fixed,1.6.2024\n",
       "Key,Type,Status,Created\nSHOP-1,Bug,Fixed,5/20/24 11:25 AM\nSHOP-2,Task,Fixed,6/1/24\n",
       R"({"issues": [{"key": "SHOP-1", "fields": {"issuetype": {"name": "Bug"}, "resolution": {"name": "Fixed"}, "created": "2024-05-20T11:25:00.000+0000"}},

@@ -15,6 +15,20 @@ struct Undone {
   uint32_t document;
 };
 
+std::vector<uint32_t> reversed_lessons(const Knowledge& knowledge, const FunctionChange& change) {
+  const Index& index = knowledge.index();
+  std::vector<uint32_t> found;
+  for (const Posting& posting :
+       index.text().postings(edit_term(*change.after, *change.before, change.before->name))) {
+    if (posting.document >= index.documents().size()) continue;
+    const Document& document = index.documents()[posting.document];
+    if (document.collection == kPaperCorpus || !knowledge.is_known_fix(document.commit)) continue;
+    // Terms are short enough to collide.
+    if (index.lesson(posting.document)->after->name == change.before->name) found.push_back(posting.document);
+  }
+  return found;
+}
+
 Finding undoing_finding(const Index& index, const Changeset& changeset, const Undone& undone) {
   const FunctionChange& change = *undone.change;
   const uint32_t commit = index.documents()[undone.document].commit;
@@ -42,15 +56,9 @@ std::vector<Finding> find_undone_fixes(const Knowledge& knowledge, const Changes
   const auto is_later = [&](uint32_t a, uint32_t b) { return history.comes_before(b, a); };
   std::map<uint32_t, std::vector<Undone>, decltype(is_later)> by_fix(is_later);
   const auto look_up = [&](const FunctionChange& change) {
-    for (const Posting& posting :
-         index.text().postings(edit_term(*change.after, *change.before, change.before->name))) {
-      if (posting.document >= index.documents().size()) continue;
-      const Document& document = index.documents()[posting.document];
-      if (document.collection == kPaperCorpus || !knowledge.is_known_fix(document.commit)) continue;
-      // Terms are short enough to collide.
-      if (index.lesson(posting.document)->after->name != change.before->name) continue;
-      std::vector<Undone>& undone = by_fix[document.commit];
-      if (undone.empty() || undone.back().change != &change) undone.push_back({&change, posting.document});
+    for (const uint32_t document : reversed_lessons(knowledge, change)) {
+      std::vector<Undone>& undone = by_fix[index.documents()[document].commit];
+      if (undone.empty() || undone.back().change != &change) undone.push_back({&change, document});
     }
   };
   size_t edited = changeset.definitions.size();

@@ -46,8 +46,8 @@ char Lexer::previous_mark() const {
 bool Lexer::skip_trivia() {
   const char byte = text_[at_];
   if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\f' || byte == '\r') {
-    while (++at_ < text_.size() && text_[at_] == ' ') {
-    }
+    ++at_;
+    while (at_ < text_.size() && text_[at_] == ' ') ++at_;
   } else if ((lexis_.slash_comments && at("//")) || (lexis_.hash_comments && byte == '#' && !at("#["))) {
     skip_past("\n", at_);
   } else if (lexis_.slash_comments && at("/*")) {

@@ -49,7 +49,7 @@ void close_block(OpenBlock block, std::vector<Piece>& outer_holes) {
 
 // It has no holes if the braces do not balance.
 Piece cut_into_pieces(const Lexis& lexis, std::string_view text) {
-  const Piece whole{{0, static_cast<uint32_t>(text.size())}};
+  Piece whole{{0, static_cast<uint32_t>(text.size())}};
   std::vector<OpenBlock> open = {{{whole}, 0, true}};
   Lexer lexer(lexis, text);
   std::string_view previous;
