@@ -33,9 +33,9 @@ bool was_given_up(const Knowledge& knowledge, VersionReader& versions, const Cha
   for (const Change* next = last; next != nullptr && next->after != kNone;
        next = next_change(knowledge.base(), next->after, next->path, next->commit))
     last = next;
+  if (last == &fix) return false;
   const FunctionPointer code = versions.code(knowledge.base(), last->after);
-  return code && last != &fix &&
-         match_edits({*lesson.before, *lesson.after, lesson.edits}, *code).on_old_side();
+  return code && match_edits({*lesson.before, *lesson.after, lesson.edits}, *code).on_old_side();
 }
 
 }  // namespace
