@@ -7,3 +7,5 @@
   always_run: true
   require_serial: true
   verbose: true
+  # pre-commit 3.2 gave these stages new names, which earlier versions refuse. All versions read these.
+  stages: [commit, merge-commit, manual]

@@ -77,6 +77,29 @@ TEST_F(Faults, EightRunsAtOnceAgree) {
   for (int i = 1; i <= 8; ++i) EXPECT_EQ(read(fmt::format("../out{}", i)), clean());
 }
 
+TEST_F(Repo, WhereSharedMemoryCannotWorkRunsTakeTurns) {
+  commit_bug_and_fix();
+  stage("Invoices.java", java("Invoices", kBuggy));
+  run("mkdir -p .git/dejabug/index.sqlite-shm");
+  EXPECT_EQ(run("for i in 1 2 3 4; do dejabug check 2>&1 & done | grep -c '^1 warning'; test -s "
+                ".git/dejabug/index.sqlite"),
+            "4\n");
+}
+
+TEST_F(Repo, CommitsThatNothingReachesLeaveTheIndex) {
+  commit_bug_and_fix();
+  run("for i in $(seq 30); do sed -i \"s/items.size()/& - $i/\" Orders.java; git commit -qam 'Fix a crash'; "
+      "done;"
+      "dejabug index; git reset -q --hard HEAD~30");
+  const auto size = [&] { return std::stoi(run("dejabug index >&2; stat -c %s .git/dejabug/index.sqlite")); };
+  const int with_reflog = size();
+  run("git reflog expire --expire=now --all");
+  const int swept = size();
+  EXPECT_LT(swept, with_reflog);
+  run("rm -r .git/dejabug");
+  EXPECT_EQ(swept, size());
+}
+
 TEST_F(Faults, AFullDiskIsAnErrorAndTheNextRunResumes) {
   EXPECT_THAT(failure("rm -r .git/dejabug; ulimit -f 200; dejabug index"), HasSubstr("cannot use the index"));
   EXPECT_EQ(run("dejabug check --format json"), clean());

@@ -1,5 +1,7 @@
 // Output for code hosts, browsers, editors and terminals.
 
+#include "report/formats.h"
+
 #include "sandbox.h"
 
 namespace dejabug {
@@ -37,6 +39,17 @@ TEST_F(Formats, ForCodeHostsAndEditors) {
   expect_snapshot("formats.txt", all);
   EXPECT_EQ(run_json("dejabug clones --format sarif")["runs"][0]["results"][0]["relatedLocations"].size(),
             1U);
+}
+
+TEST(Sarif, StaysWithinGitHubsLimitsAndHasACategoryForEachCommand) {
+  Page page{.command = "clones --semantic",
+            .diagnostics = std::vector<Diagnostic>(25'001, {.rule = "clone"})};
+  page.diagnostics[0].related.resize(1'500);
+  const Json run = Json::parse(to_sarif(page))["runs"][0];
+  EXPECT_EQ(run["results"].size(), 25'000U);
+  EXPECT_EQ(run["results"][0]["relatedLocations"].size(), 999U);
+  EXPECT_EQ(run["automationDetails"]["id"], "dejabug/clones-semantic/");
+  EXPECT_THAT(to_text(run["invocations"]), HasSubstr("leaves out 1 result"));
 }
 
 TEST_F(Formats, FingerprintsSurviveMovesAndStayUnique) {

@@ -132,13 +132,16 @@ TEST_F(Szz, EveryFormOfIssueExportGivesTheSameFixes) {
       std::string(
           "\xef\xbb\xbfJira export\r\n\r\nSummary;Issue key;Issue "
           "Type;Labels;Labels;Resolution;Created\r\n\"a;\r\nb\";SHOP-1;Bug;x;y;Done;20/May/24 11:25 PM\r\n"
-          ";;;;;;\r\nc;SHOP-2;Bug;;;Won't Fix;1/Jun/24 1:05 AM"),
+          ";;;;;;\r\nc;SHOP-2;Bug;;;Not A Problem;1/Jun/24 1:05 AM"),
       "Key,Type,Status,Created\nSHOP-1,Bug,Fixed,20.05.2024 11:25\nSHOP-2,Task,Fixed,1.6.2024\n",
       "Key,Type,Status,Created\nSHOP-1,Bug,Fixed,5/20/24 11:25 AM\nSHOP-2,Task,Fixed,6/1/24\n",
       R"({"issues": [{"key": "SHOP-1", "fields": {"issuetype": {"name": "Bug"}, "resolution": {"name": "Fixed"}, "created": "2024-05-20T11:25:00.000+0000"}},
-                     {"key": "SHOP-2", "fields": {"issuetype": {"name": "Bug"}, "resolution": null}}]})",
+                     {"key": "SHOP-2", "fields": {"issueType": {"name": "Story"}, "resolution": {"name": "Done"}}}]})",
       R"([{"number": 1, "labels": [{"name": "C-bug"}], "state": "CLOSED", "stateReason": "COMPLETED", "createdAt": "2024-05-20T11:25:00Z"},
-          {"number": 2, "labels": [{"name": "bug"}], "state": "CLOSED", "stateReason": "NOT_PLANNED"}])"};
+          {"number": 2, "labels": [{"name": "enhancement"}], "state": "CLOSED"}])",
+      R"([{"number": 1, "labels": [], "issueType": {"name": "Bug"}, "state": "CLOSED", "createdAt": "2024-05-20T11:25:00Z"},
+          {"number": 2, "labels": [], "issueType": {"name": "Task"}, "state": "CLOSED"}])",
+      run("cat \"$SOURCE/tests/fixtures/frozen/issues-1.csv\"")};
   for (const std::string& text : exports) {
     write("../issues", text);
     run("rm -rf .git/dejabug; dejabug index --issues ../issues; rm .git/dejabug/index.sqlite*");
@@ -152,12 +155,66 @@ TEST_F(Szz, AnAmbiguousExportNamesItsColumn) {
     write("../issues", text);
     return failure("dejabug index --issues ../issues");
   };
-  EXPECT_THAT(problem("Key,Type,Resolution,Created\nA-1,Bug,Fixed,01/02/2024\n"),
-              HasSubstr("row 2: the column Created has '01/02/2024', which is ambiguous"));
   EXPECT_THAT(problem("Key,Type,Type,Resolution\nA-1,Bug,Task,Fixed\n"),
               HasSubstr("'Issue Type' stands twice"));
   EXPECT_THAT(problem("Key,Type\nA-1,Bug\n"), HasSubstr("'Resolution' is missing"));
   EXPECT_THAT(problem("Key,Type,Resolution\nA-1,Fehler,Behoben\n"), HasSubstr("no fixed bug"));
+}
+
+TEST_F(Szz, AnImportUnlearnsAFixOnlyForAnIssueThatIsNoBugAndSaysSo) {
+  edit("Start");
+  edit("SHOP-12 Fix a crash on the last page (fixes #12)\n\nIt came with the paging added in SHOP-5.");
+  edit("SHOP-7 Pages (#7)");
+  const auto import = [&](const std::string& text) {
+    write("../issues", text);
+    return run("rm -rf .git/dejabug; dejabug index --issues ../issues 2>&1");
+  };
+  const std::string jira = "Issue key,Issue Type,Resolution\nSHOP-7,Bug,Fixed\n";
+  const std::string github =
+      R"([{"number": 7, "labels": [{"name": "bug"}], "state": "CLOSED"}, {"number": 12, )";
+  for (const std::string& text :
+       {jira + "SHOP-12,Bug,\n", jira + "SHOP-40,Bug,Fixed\n", jira + "SHOP-12,Story,\n",
+        jira + "SHOP-12,Bug,Duplicate\n", jira + "SHOP-5,Story,Done\n",
+        github + R"("labels": [], "issueType": null, "state": "CLOSED"}])",
+        github + R"("labels": [{"name": "area/paging"}], "state": "CLOSED"}])",
+        github + R"("labels": [{"name": "bug"}], "state": "OPEN"}])"}) {
+    EXPECT_THAT(import(text), HasSubstr("promoted 1 commit to fixes, and demoted 0")) << text;
+    EXPECT_EQ(fixes().size(), 2U) << text;
+  }
+  EXPECT_THAT(import(jira + "SHOP-12,Story,Done\n"),
+              testing::AllOf(HasSubstr("demoted 1"), HasSubstr("SHOP-12 Fix a crash")));
+  run("printf 'Key,Type,Resolution\\nSHOP-7,Bug,\\nSHOP-12,Story,\\n' | dejabug index --issues -");
+  EXPECT_EQ(fixes().size(), 2U) << "both were reopened";
+}
+
+TEST_F(Szz, AnIncompletePageOrABadDateCostsOnlyANotice) {
+  edit("Start");
+  const std::string bug = edit("A-1 Pages");
+  const std::string issue =
+      R"("issues": [{"key": "A-1", "fields": {"issuetype": "Bug", "resolution": "Fixed"}}]})";
+  for (const auto& [text, words] : std::vector<std::pair<std::string, std::string>>{
+           {R"({"startAt": 0, "total": 70, )" + issue, "one page with 1 of 70"},
+           {R"({"nextPageToken": "x", )" + issue, "one page with 1 of more"},
+           {"Key,Type,Resolution,Created\nA-1,Bug,Fixed,01/02/2024\n",
+            "Created: for A-1, '01/02/2024' is ambiguous"},
+           {"Key,Type,Resolution,Created\nA-1,Bug,Fixed,2024-05-20\nA-2,Bug,Fixed,soon\n",
+            "left out 1 date"}}) {
+    write("../issues", text);
+    EXPECT_THAT(run("rm -rf .git/dejabug; dejabug index --issues ../issues 2>&1"), HasSubstr(words));
+    EXPECT_THAT(fixes(), ElementsAre(bug));
+  }
+  EXPECT_THAT(read(".git/dejabug/issues.csv"), HasSubstr("2024-05-20"));
+}
+
+TEST_F(Szz, DebiansGhKnowsTheFieldsThatTheManualAsksFor) {
+  // Without a value, --json lists the fields and contacts no host.
+  const std::string known =
+      attempt("GH_TOKEN=none GH_HOST=localhost GH_NO_UPDATE_NOTIFIER=1 gh issue list --json").err;
+  const std::string asked =
+      run(R"(grep -o -- '--json [A-Za-z,]*' "$SOURCE/docs/configuration.md" | cut -c8- | tr , '\n')");
+  ASSERT_THAT(asked, HasSubstr("labels"));
+  for (const std::string_view field : split_lines(asked))
+    EXPECT_THAT(known, HasSubstr(fmt::format(" {}\n", field)));
 }
 
 TEST_F(Szz, ACommitMadeAfterTheReportIsNotBlamed) {

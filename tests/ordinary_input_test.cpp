@@ -75,6 +75,17 @@ TEST_F(Ordinary, APartialCloneFetchesNothingAndNoticesBlobsThatArrive) {
             kCaught);
 }
 
+TEST_F(Ordinary, APullInABloblessCloneKeepsTheIndex) {
+  run("git config uploadpack.allowFilter true;"
+      "for i in $(seq 120); do git update-ref HEAD $(git commit-tree -p HEAD -m Idle HEAD^{tree}); done;"
+      "git clone -q --filter=blob:none file://$PWD ../partial; dejabug -C ../partial index");
+  commit("Bills.java", java("Bills", kFixed), "Page bills");
+  EXPECT_EQ(run("cd ../partial; git pull -q; dejabug hook run 2>&1"), "");
+  EXPECT_EQ(run("cd ../partial; git fetch -q; GIT_TRACE=$HOME/trace dejabug check HEAD >&2; grep -c "
+                "'diff-tree.*--stdin' ../trace || true"),
+            "0\n");
+}
+
 TEST_F(Repo, WorksBeforeTheFirstCommitAndTheFirstFix) {
   stage("Invoices.java", kInvoices);
   EXPECT_THAT(run("dejabug check"),

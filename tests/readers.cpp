@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "baseline/baseline.h"
 #include "clones/measure.h"
 #include "history/ancestry.h"
 #include "history/catalog.h"
@@ -13,8 +14,7 @@
 #include "history/lesson.h"
 #include "kernel/kernel.h"
 #include "lsp/frames.h"
-#include "review/baseline.h"
-#include "review/suggestion.h"
+#include "match/suggestion.h"
 #include "store/records.h"
 #include "syntax/definition.h"
 #include "tbcnn/model.h"
@@ -152,11 +152,14 @@ const std::vector<Reader> kReaders = {
     {"lsp-frames", [] { return to_frame("{}") + to_frame("[1]"); }, use_frames},
     {"issues",
      [] { return "Issue key;Issue Type;Resolution;Created\nA-1;Bug;\"Fixed\";20/May/02 11:25 AM\n"s; },
-     [](const std::string& bytes) { parse_issues(decode_text(bytes), "issues"); }},
+     [](const std::string& bytes) {
+       std::vector<std::string> notices;
+       parse_issues(decode_text(bytes), "issues", notices);
+     }},
     {"settings", [] { return "[paths]\nexclude = [\"a/**/b\"]\n[check]\nmin_confidence = 0.7\n"s; },
      [](const std::string& bytes) { Settings::parse(bytes).excludes("a/x/b"); }},
-    {"baseline", [] { return "dejabug baseline 1\na%20b.c known-bug 0123456789abcdef\nend\n"s; },
-     [](const std::string& bytes) { const Baseline baseline{std::optional(bytes)}; }},
+    {"baseline", [] { return "dejabug baseline 2\n# Why\na%20b.c known-bug 0123456789abcdef in:f\nend\n"s; },
+     [](const std::string& bytes) { Baseline(std::optional(bytes)).text(); }},
     {"source", [] { return '\2' + read_file(DEJABUG_SOURCE "/tests/fixtures/forms/forms.cpp"); }, use_source},
 };
 

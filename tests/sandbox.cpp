@@ -27,8 +27,9 @@ Sandbox::~Sandbox() {
 
 Outcome Sandbox::attempt(const std::string& command) const {
   std::ofstream(root_ / "script") << fmt::format(
-      "unset ${{!GIT_@}} ${{!DEJABUG_@}} XDG_CONFIG_HOME NO_COLOR\n"
-      "export HOME='{0}' PATH='{1}':$PATH SOURCE='{2}' GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES='{0}' "
+      "unset ${{!GIT_@}} ${{!DEJABUG_@}} XDG_CONFIG_HOME NO_COLOR CI\n"
+      "export HOME='{0}' PATH='{1}':'{1}/test-tools/node_modules/.bin':'{1}/test-tools/conda/bin':$PATH "
+      "SOURCE='{2}' GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES='{0}' "
       "GIT_EDITOR=true\n"
       "export GIT_{{AUTHOR,COMMITTER}}_NAME=test GIT_{{AUTHOR,COMMITTER}}_EMAIL=test@example.invalid\n"
       "export GIT_{{AUTHOR,COMMITTER}}_DATE=2024-03-02T12:00:00Z\n"
@@ -112,6 +113,11 @@ void expect_snapshot(const std::string& name, const std::string& actual) {
   const fs::path path = fs::path(DEJABUG_SOURCE) / "tests" / "fixtures" / name;
   if (std::getenv("UPDATE_SNAPSHOTS") != nullptr) std::ofstream(path, std::ios::binary) << actual;
   EXPECT_EQ(actual, read_file(path)) << "If this is intended, run UPDATE_SNAPSHOTS=1 scripts/test";
+}
+
+void expect_frozen(const std::string& name, const std::string& actual) {
+  EXPECT_EQ(actual, read_file(fs::path(DEJABUG_SOURCE) / "tests" / "fixtures" / "frozen" / name))
+      << "Users keep this format. A change needs a new format number, and a migration";
 }
 
 }  // namespace dejabug

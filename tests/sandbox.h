@@ -83,4 +83,7 @@ const std::string kFixed = replaced(kBuggy, "from + size;", "Math.min(from + siz
 // Compares with the file of that name in tests/fixtures. With UPDATE_SNAPSHOTS=1, writes it instead.
 void expect_snapshot(const std::string& name, const std::string& actual);
 
+// As `expect_snapshot`, for a format that users have stored. Nothing rewrites such a file.
+void expect_frozen(const std::string& name, const std::string& actual);
+
 }  // namespace dejabug

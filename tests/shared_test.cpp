@@ -145,6 +145,25 @@ TEST_F(Shared, ASlowBrokenOrPartialStoreCostsOnlyANotice) {
   }
 }
 
+TEST_F(Shared, ABusyStoreIsAskedAgainAndARefusalKeepsItsReason) {
+  stage("Invoices.java", java("Invoices", kBuggy));
+  const ScriptedServer busy(
+      {{429, "{}"},
+       {200, R"({"responses": [{"error": {"type": "rejected_execution_exception"}, "status": 429}]})"},
+       {200, R"({"responses": [{"timed_out": false, "_shards": {"failed": 0}, "hits": {"hits": []}}]})"}});
+  EXPECT_EQ(attempt("dejabug check --store-timeout 30" + busy.option()).err, "");
+
+  const ScriptedServer refusing({{403, R"({"error": {"root_cause": [{"type": "security_exception",
+      "reason": "no permissions for [indices:data/read/msearch] and User [name=ann, hunter2]"}]}})"}});
+  EXPECT_THAT(
+      attempt("DEJABUG_STORE_USER=ann DEJABUG_STORE_PASSWORD=hunter2 dejabug check" + refusing.option()).err,
+      HasSubstr(
+          "security_exception: no permissions for [indices:data/read/msearch] and User [name=***, ***]"));
+  const ScriptedServer full(
+      {{404, "{}"}, {400, R"({"error": {"type": "validation_exception", "reason": "too many shards"}})"}});
+  EXPECT_THAT(failure("dejabug push" + full.option()), HasSubstr("too many shards"));
+}
+
 TEST_F(Shared, PushBacksOffAndResendsOnlyWhatWasRefused) {
   ScriptedServer server({{429, "{}"},
                          {200, R"({"bugs": {"mappings": {"_meta": {"dejabug_format": 1}}}})"},
@@ -157,8 +176,7 @@ TEST_F(Shared, PushBacksOffAndResendsOnlyWhatWasRefused) {
   const Strings& bodies = server.bodies();
   EXPECT_THAT(bodies.at(5),
               testing::AllOf(HasSubstr(R"("kind":"inducing")"), Not(HasSubstr(R"("kind":"fix")"))));
-  // Stores outlive releases, so a change to this snapshot needs a new kTermsVersion or a migration.
-  expect_snapshot("store-1.jsonl", bodies.at(4));
+  expect_frozen("store-1.jsonl", bodies.at(4));
 }
 
 TEST_F(Shared, RefusesALaterFormatAndAnAddressFromTheRepository) {

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
 namespace dejabug {
 
 // Writes beside the file and renames, so that a crash or a full disk leaves the old content whole.
-void replace_file(const std::filesystem::path& path, std::string_view content);
+void replace_file(const std::filesystem::path& path, std::string_view content,
+                  std::optional<std::filesystem::perms> mode = std::nullopt);
+
+// Whether other machines may use the folder at the same time, as over NFS or SMB.
+bool is_on_network(const std::filesystem::path& folder);
 
 // Thrown in place of a long wait, where the caller asked not to have one.
 class Busy : public std::exception {};
@@ -22,7 +27,7 @@ class FileLock {
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
 
-  // False where the folder cannot be written.
+  // False where the folder cannot be written, or its file system has no locks.
   bool held() const { return descriptor_ >= 0; }
 
  private:

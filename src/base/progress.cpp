@@ -18,7 +18,13 @@ void write_error(const std::string& text) {
   std::fputs(text.c_str(), stderr);
 }
 
+ProgressListener progress_listener;
+
 }  // namespace
+
+void listen_to_progress(ProgressListener listener) {
+  progress_listener = std::move(listener);
+}
 
 void notice(std::string_view message) {
   write_error(fmt::format("dejabug: {}\n", printable(message)));
@@ -32,6 +38,7 @@ Progress::Progress(std::string activity, size_t total, Audience audience)
       next_draw_(std::chrono::steady_clock::now() + 500ms) {}
 
 Progress::~Progress() {
+  if (shown_ && progress_listener) progress_listener(activity_, total_, total_);
   if (shown_ && on_terminal_) std::fputs("\r\033[K", stderr);
 }
 
@@ -40,7 +47,9 @@ void Progress::advance() {
   const auto now = std::chrono::steady_clock::now();
   if (now < next_draw_) return;
   next_draw_ = now + 100ms;
-  if (on_terminal_) {
+  if (progress_listener) {
+    progress_listener(activity_, std::min(done_, total_ - 1), total_);
+  } else if (on_terminal_) {
     const std::string bar(kBarWidth * done_ / std::max(total_, done_), '#');
     write_error(fmt::format("\r{} [{:<{}}] {}/{}", activity_, bar, kBarWidth, done_, total_));
   } else if (!shown_) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,13 @@ namespace dejabug {
 
 // Writes one line to standard error.
 void notice(std::string_view message);
+
+// Told of work that has taken a while: what it is, and how much of how much is done. The last call has all
+// done.
+using ProgressListener = std::function<void(const std::string& activity, size_t done, size_t total)>;
+
+// For a front end that shows progress itself. Call it before any work starts.
+void listen_to_progress(ProgressListener listener);
 
 // A bar on standard error, once the work has taken half a second. Off a terminal it prints one line.
 // Not thread-safe.

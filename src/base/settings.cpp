@@ -1,7 +1,6 @@
 #include "base/settings.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 
 #include "base/diff.h"
 #include "base/error.h"
+#include "base/ignore_rules.h"
 #include "base/pattern.h"
 
 namespace dejabug {
@@ -103,24 +103,6 @@ void assign(Settings& settings, const std::string& name, const toml::node& value
   }
 }
 
-// As in .gitignore, a pattern with no slash inside matches at any depth, and a folder covers its files.
-bool glob_matches(std::string glob, const std::string& path) {
-  if (glob.ends_with('/')) glob.pop_back();
-  const bool any_depth = glob.starts_with("**/") || glob.find('/') == std::string::npos;
-  glob.erase(0, glob.starts_with("**/") ? 3 : static_cast<size_t>(glob.starts_with('/')));
-  const size_t any_folders = glob.find("/**/");
-  if (any_folders != std::string::npos &&
-      glob_matches((any_depth ? "**/" : "/") + std::string(glob).erase(any_folders, 3), path)) {
-    return true;
-  }
-  const int flags = FNM_LEADING_DIR | (glob.find("**") == std::string::npos ? FNM_PATHNAME : 0);
-  for (size_t start = 0;;) {
-    if (fnmatch(glob.c_str(), path.c_str() + start, flags) == 0) return true;
-    start = path.find('/', start) + 1;
-    if (!any_depth || start == 0) return false;
-  }
-}
-
 }  // namespace
 
 Settings Settings::parse(std::string_view text) {
@@ -141,7 +123,7 @@ Settings Settings::parse(std::string_view text) {
 }
 
 bool Settings::excludes(const std::string& path) const {
-  return std::ranges::any_of(exclude, [&](const std::string& glob) { return glob_matches(glob, path); });
+  return is_ignored(exclude, path);
 }
 
 }  // namespace dejabug

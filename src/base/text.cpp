@@ -4,6 +4,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <iconv.h>
+#include <re2/re2.h>
 #include <zlib.h>
 
 #include <array>
@@ -114,6 +115,23 @@ std::string upper_case(std::string_view text) {
 
 std::string format_time(int64_t time, const char* format) {
   return absl::FormatTime(format, absl::FromUnixSeconds(time), absl::UTCTimeZone());
+}
+
+bool is_listed(std::string_view list, std::string_view word) {
+  for (size_t at = 0; !word.empty() && (at = list.find(word, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return absl::ascii_isascii(byte); });
+}
+
+bool is_utf8(std::string_view text) {
+  static const RE2 characters("(?s).*");
+  return RE2::FullMatch({text.data(), text.size()}, characters);
 }
 
 }  // namespace dejabug

@@ -57,6 +57,12 @@ inline bool is_any(std::string_view text, std::initializer_list<std::string_view
   return std::ranges::find(options, text) != options.end();
 }
 
+// Whether a list of words, separated by spaces, has this one.
+bool is_listed(std::string_view list, std::string_view word);
+
+bool is_ascii(std::string_view text);
+bool is_utf8(std::string_view text);
+
 constexpr bool is_word_byte(char byte) {
   return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
          byte == '_' || byte == '$' || static_cast<unsigned char>(byte) >= 0x80;

@@ -5,6 +5,8 @@
 
 #include <memory>
 
+#include "base/pattern.h"
+
 namespace dejabug {
 namespace {
 
@@ -22,6 +24,14 @@ std::string decode_path(const std::string& encoded) {
   const CurlText path(curl_easy_unescape(nullptr, encoded.c_str(), static_cast<int>(encoded.size()), &size),
                       curl_free);
   return {path.get(), path.get() + size};
+}
+
+std::string path_of_file_uri(const std::string& uri) {
+  static const Pattern local_file(R"((?is)file:(?://(?:localhost)?(/.*)|(/[^/].*)))");
+  std::string after_host;
+  std::string without_host;
+  return RE2::FullMatch(uri, local_file, &after_host, &without_host) ? decode_path(after_host + without_host)
+                                                                     : "";
 }
 
 }  // namespace dejabug

@@ -12,11 +12,9 @@ struct AuditOptions {
 
 ExitStatus run(const AuditOptions& options) {
   Project project;
-  return options.output.print(
-      project,
-      audit(project, options.revision, options.output.histories,
-            {.settings = project.settings, .others = options.store.open(project.repository)}),
-      "audit");
+  const Subject subject = find_tree(project.repository, options.revision, options.output.histories);
+  const ReviewOptions review{.settings = project.settings, .others = options.store.open(project.repository)};
+  return options.output.print(project, subject, audit(project, subject, review), "audit");
 }
 
 }  // namespace

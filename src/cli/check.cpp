@@ -14,13 +14,15 @@ struct CheckOptions {
 };
 
 ExitStatus run(const CheckOptions& options) {
+  if (options.output.fail_on != "none" && options.revision.starts_with(".."))
+    throw Error("the range {} has no base; is a variable unset?", options.revision);
   Project project;
   const ReviewOptions review{.settings = project.settings,
                              .knn = options.classifier == "knn" ? std::optional(options.k) : std::nullopt,
                              .kernel = kernel_named(options.kernel),
                              .others = options.store.open(project.repository)};
   const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
-  return options.output.print(project, check(project, subject, review), "check");
+  return options.output.print(project, subject, check(project, subject, review), "check");
 }
 
 }  // namespace
@@ -32,7 +34,8 @@ void add_check(Command& parent) {
                                "  dejabug check HEAD                     a commit\n"
                                "  dejabug check main..HEAD --fail-on warning\n"
                                "  dejabug check --format patch | git apply");
-  command.text("revision", options->revision, "A commit, or A..B for B since its merge base with A");
+  command.text("revision", options->revision, "A commit, or A..B for B since its merge base with A")
+      .not_empty();
   options->output.add_to(command);
   options->store.add_to(command);
   command

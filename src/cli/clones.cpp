@@ -1,3 +1,5 @@
+#include "baseline/clones.h"
+
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -5,7 +7,6 @@
 #include "report/clones_output.h"
 #include "report/html.h"
 #include "report/review_text.h"
-#include "review/baseline.h"
 
 namespace dejabug {
 namespace {
@@ -54,34 +55,34 @@ class Job {
     return model_ ? semantic_clones(corpus, *model_, noises()) : search(corpus).groups();
   }
 
-  Baseline::PathOf path_in_repository() const {
+  ShownPath path_in_repository() const {
     return [this](const std::string& path) { return surroundings_.path_in_repository(path); };
   }
 
-  void write_baseline(const Corpus& corpus, const Clones& clones) const {
+  void write_baseline(const Corpus& corpus, Clones& clones) const {
     Baseline baseline(surroundings_.required_repository());
-    baseline.add(corpus, clones, path_in_repository());
+    // A search with other thresholds cannot tell that a group is gone.
+    const bool is_usual =
+        options_.min_similarity == 0 && options_.min_tokens == 0 && !options_.all && options_.model.empty();
+    accept_groups(baseline, findings(corpus, clones), is_usual ? StaleGroups::Erase : StaleGroups::Keep);
     baseline.save(surroundings_.required_repository());
     notice(fmt::format("wrote {} to {}", counted(clones.groups.size(), "group"), kBaselineFile));
   }
 
   void keep_new(const Corpus& corpus, Clones& clones) const {
-    const auto exists = [&](const std::string& path) {
-      return std::filesystem::exists(surroundings_.repository->work_tree() / path);
-    };
-    if (!options_.since.empty()) {
-      const Corpus past = read(options_.since);
-      Baseline old;
-      old.add(past, find(past), path_in_repository());
-      clones.accepted_groups += old.drop_accepted(corpus, clones, path_in_repository(), exists);
-    }
-    if (surroundings_.repository && !options_.all) {
-      clones.accepted_groups +=
-          Baseline(*surroundings_.repository).drop_accepted(corpus, clones, path_in_repository(), exists);
-    }
+    if (surroundings_.repository && !options_.all)
+      drop_accepted(Baseline(*surroundings_.repository), findings(corpus, clones));
+    if (options_.since.empty()) return;
+    const Corpus past = read(surroundings_.required_repository().merge_base(options_.since, "HEAD"));
+    Clones past_clones = find(past);
+    drop_older(findings(past, past_clones), findings(corpus, clones));
   }
 
  private:
+  CloneFindings findings(const Corpus& corpus, Clones& clones) const {
+    return {surroundings_, corpus, clones, options_.semantic ? "semantic-clone" : "clone"};
+  }
+
   Noises noises() const { return options_.all ? Noises::Show : Noises::Hide; }
 
   const ClonesOptions& options_;
@@ -100,9 +101,9 @@ std::string formatted(const ClonesOptions& options, const Job& job, const Corpus
   const bool is_html = options.format == "html";
   const size_t with_code = is_html ? SIZE_MAX : options.format == "markdown" ? options.limit : 0;
   // Code hosts want paths from the repository's root.
-  const Baseline::PathOf shown_path =
+  const ShownPath shown_path =
       is_html || options.format == "lines" ? std::identity() : job.path_in_repository();
-  const Page page{"dejabug clones", tally(corpus, clones),
+  const Page page{options.semantic ? "clones --semantic" : "clones", tally(corpus, clones),
                   diagnostics_of(corpus, clones, with_code, shown_path), corpus.skipped};
   return is_html ? to_html(page, corpus, clones) : format_page(page, options.format);
 }
@@ -152,7 +153,9 @@ void add_clones(Command& parent) {
       .count("--min-tokens", options->min_tokens, 10,
              "The smallest function to consider; 50 unless configured")
       .count("--limit", options->limit, 1, "How many groups the text shows")
-      .text("--since", options->since, "Report only duplication that this commit did not have")
+      .text("--since", options->since,
+            "Report only duplication that came after the merge base with this commit")
+      .not_empty()
       .choice("--fail-on", options->fail_on, {"none", "warning"},
               "With warning, exit with 1 if any group is reported")
       .flag("--write-baseline", options->write_baseline,

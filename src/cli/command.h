@@ -49,8 +49,10 @@ class Command {
   Command& count(const std::string& name, size_t& target, size_t least, const std::string& help);
   Command& number(const std::string& name, double& target, double least, double most,
                   const std::string& help);
-  // Of the option added last.
+  // Each is about the option added last.
   Command& required();
+  // An empty value usually comes from a variable that is unset, and must not pass for the default.
+  Command& not_empty();
 
   // Runs `action` on the parsed `options` if this command is chosen.
   template <class Options>

@@ -1,8 +1,9 @@
 #include "base/progress.h"
+#include "base/self.h"
 #include "base/text.h"
 #include "cli/review_output.h"
 #include "cli/store_options.h"
-#include "git/hook_script.h"
+#include "hook/install.h"
 #include "report/terminal.h"
 
 namespace dejabug {
@@ -12,43 +13,58 @@ struct HookOptions {};
 
 ExitStatus install(const HookOptions& /*options*/) {
   Project project;
-  const std::filesystem::path hook = install_hook();
+  const HookHome home = install_hook(project.repository);
   project.open_sound_index();
-  write_output(printable(fmt::format("Installed {}, and the index is ready.", hook.string())) + "\n");
+  Terminal out;
+  out.line(fmt::format("{} {}, and the index is ready.",
+                       home.form == HookHome::Configured ? "dejabug is already in" : "Added dejabug to",
+                       home.file.string()));
+  if (!home.activation.empty())
+    out.line(fmt::format("Git will run it once you have run: {}", home.activation));
+  write_output(out.text());
   return kRan;
 }
 
 ExitStatus uninstall(const HookOptions& /*options*/) {
-  write_output(uninstall_hook() ? "Removed dejabug from the pre-commit hook.\n"
-                                : "The hook was not installed.\n");
+  write_output(uninstall_hook(Repository()) ? "Removed dejabug from the pre-commit hook.\n"
+                                            : "The hook was not installed.\n");
   return kRan;
 }
 
-ExitStatus check_commit() {
-  Project project;
-  project.in_hook = true;
-  try {
-    const Subject subject = find_subject(project.repository, "", {});
-    Report report = check(project, subject,
-                          {.settings = project.settings, .others = StoreOptions().open(project.repository)});
-    std::erase_if(report.skipped, [](const Skipped& skipped) { return skipped.reason == kGenerated; });
-    return ReviewOutput{.fail_on = project.settings.hook_fail_on, .quiet = true}.print(
-        project, std::move(report), "check");
-  } catch (const Busy&) {
-    notice(
-        "the index is missing or far behind, so this commit was not checked; catching up in the background");
-    index_in_background();
-    return kRan;
+ExitStatus check_quietly(Project& project, const std::string& revision) {
+  const Subject subject = find_subject(project.repository, revision, {});
+  Report report = check(project, subject,
+                        {.settings = project.settings, .others = StoreOptions().open(project.repository)});
+  std::erase_if(report.skipped, [](const Skipped& skipped) { return skipped.reason == kGenerated; });
+  if (project.in_hook) {
+    report.notices.clear();
+    // Only a team that lets the hook block needs to hear this at every commit.
+    if (!report.blindness.empty() && project.settings.hook_fail_on != "none")
+      notice("this commit was hardly checked, since " + report.blindness);
+    report.blindness.clear();
   }
+  return ReviewOutput{.fail_on = project.settings.hook_fail_on, .quiet = true}.print(
+      project, subject, std::move(report), "check");
 }
 
 ExitStatus run_hook(const HookOptions& /*options*/) {
+  // `pre-commit run --from-ref` is a gate in CI: it waits for the index, and an error fails it.
+  if (const std::string from = environment_or("PRE_COMMIT_FROM_REF"); !from.empty()) {
+    Project project;
+    return check_quietly(project, from + ".." + environment_or("PRE_COMMIT_TO_REF"));
+  }
   try {
-    return check_commit();
+    Project project;
+    project.in_hook = true;
+    return check_quietly(project, "");
+  } catch (const Busy&) {
+    notice(fmt::format(
+        "the index is missing or far behind, so this commit was not checked; {}",
+        run_self_in_background({"index"}) ? "catching up in the background" : "run dejabug index"));
   } catch (const std::exception& error) {
     notice(fmt::format("this commit was not checked: {}", error.what()));
-    return kRan;
   }
+  return kRan;
 }
 
 }  // namespace

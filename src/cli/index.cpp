@@ -1,7 +1,9 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "history/import_effect.h"
 #include "report/terminal.h"
+#include "report/wording.h"
 #include "review/check.h"
 
 namespace dejabug {
@@ -12,8 +14,17 @@ struct IndexOptions {
   std::vector<std::string> issues;
 };
 
+void show_effect(const ImportEffect& effect) {
+  constexpr size_t kShown = 5;
+  notice(fmt::format("the import promoted {} to fixes, and demoted {}", counted(effect.promoted, "commit"),
+                     effect.demoted.size()));
+  for (const CommitInfo& commit : std::span(effect.demoted).first(std::min(effect.demoted.size(), kShown)))
+    notice(fmt::format("no longer a fix, since its issue is no bug: {}", describe(commit)));
+}
+
 ExitStatus run(const IndexOptions& options) {
   Project project;
+  const FixRules earlier(project.repository, project.settings);
   for (const std::string& file : options.fixes) {
     notice(fmt::format("imported {} from {}", counted(import_fixes(project.repository, file), "fix", "fixes"),
                        file));
@@ -22,7 +33,8 @@ ExitStatus run(const IndexOptions& options) {
     notice(
         fmt::format("imported {} from {}", counted(import_issues(project.repository, file), "issue"), file));
   }
-  const std::unique_ptr<Index> index = project.open_sound_index();
+  const std::unique_ptr<Index> index = project.open_sound_index({.tidy = true});
+  if (!options.fixes.empty() || !options.issues.empty()) show_effect(effect_since(earlier, *index));
   Knowledge knowledge(*index);
   knowledge.move_to({}, index->tips());
   write_output(fmt::format("Indexed {}: {} to {}.\n", counted(knowledge.commits(), "commit"),

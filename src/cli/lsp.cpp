@@ -9,7 +9,7 @@ struct LspOptions {
 };
 
 ExitStatus run(const LspOptions& /*options*/) {
-  return serve_editor() ? kRan : kFound;
+  serve_editor();
 }
 
 }  // namespace

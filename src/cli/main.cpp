@@ -66,6 +66,12 @@ Command& Command::required() {
   return *this;
 }
 
+Command& Command::not_empty() {
+  app_.get_options().back()->check(
+      [](const std::string& value) { return value.empty() ? "it is empty; is a variable unset?" : ""; });
+  return *this;
+}
+
 void Command::on_choice(std::function<ExitStatus()> action) {
   app_.callback([&chosen = chosen_, action = std::move(action)] { chosen = action; });
 }

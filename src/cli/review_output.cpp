@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
-#include "base/limits.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "baseline/findings.h"
 #include "report/html.h"
 #include "report/patch.h"
 #include "report/review_json.h"
 #include "report/review_text.h"
 #include "report/wording.h"
-#include "review/baseline.h"
 
 namespace dejabug {
 namespace {
@@ -25,8 +24,8 @@ std::string formatted(const ReviewOutput& output, Project& project, const Report
     if (!output.quiet) out.line(tally(report));
     return out.text();
   }
-  const Page page{fmt::format("dejabug {}", command), tally(report), diagnostics_of(report, project.sources),
-                  report.skipped};
+  const Page page{std::string(command), tally(report), diagnostics_of(report, project.sources),
+                  report.skipped, report.notices};
   return output.format == "html" ? to_html(page) : format_page(page, output.format);
 }
 
@@ -43,27 +42,25 @@ void ReviewOutput::add_to(Command& command) {
       .flag("-q,--quiet", quiet, "Leave out the closing line of the text report");
 }
 
-ExitStatus ReviewOutput::print(Project& project, Report report, std::string_view command) const {
+ExitStatus ReviewOutput::print(Project& project, const Subject& subject, Report report,
+                               std::string_view command) const {
   Baseline baseline(project.repository);
-  report.ignored += baseline.drop_accepted(report, [&](const std::string& path) {
-    return project.repository
-        .read(fmt::format("{}:{}", report.commit.value_or(":0"), path), limits::kFileBytes)
-        .has_value();
-  });
+  drop_accepted(baseline, Snapshot(project.sources, subject.base, subject.files), report);
+  for (const std::string& remark : report.notices) notice(remark);
   if (write_baseline) {
-    baseline.add(report);
+    const size_t added = accept_warnings(baseline, report);
     baseline.save(project.repository);
-    notice(fmt::format("added {} to {}",
-                       counted(std::ranges::count_if(report.findings, &Finding::is_warning), "warning"),
-                       kBaselineFile));
+    notice(fmt::format("added {} to {}", counted(added, "warning"), kBaselineFile));
     return kRan;
   }
-  write_output(formatted(*this, project, report, command));
-  const auto fails = [&](const Finding& finding) {
+  const bool fails = std::ranges::any_of(report.findings, [&](const Finding& finding) {
     return fail_on == "note" || (fail_on == "warning" && finding.is_warning()) ||
            fail_on == finding.kind_name();
-  };
-  return std::ranges::any_of(report.findings, fails) ? kFound : kRan;
+  });
+  if (fail_on != "none" && !fails && !report.blindness.empty())
+    throw Error("this gate cannot do its job, since {}", report.blindness);
+  write_output(formatted(*this, project, report, command));
+  return fails ? kFound : kRan;
 }
 
 }  // namespace dejabug

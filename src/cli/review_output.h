@@ -17,8 +17,8 @@ struct ReviewOutput {
   bool write_baseline = false;
 
   void add_to(Command& command);
-  // Leaves out what the baseline accepts.
-  ExitStatus print(Project& project, Report report, std::string_view command) const;
+  // Leaves out what the baseline accepts. Throws Error where a gate would pass without having seen enough.
+  ExitStatus print(Project& project, const Subject& subject, Report report, std::string_view command) const;
 };
 
 }  // namespace dejabug

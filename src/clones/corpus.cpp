@@ -84,8 +84,9 @@ FilePrints read_prints(const ListedFile& listed, const CorpusOptions& options, R
   }
   if (records == nullptr) return fingerprint_file(listed, std::move(bytes), options);
 
-  const uint64_t variant = mix(mix(options.min_tokens, options.with_foreign ? 1 : 0),
-                               listed.origin + (options.embedder.embed ? 4 : 0));
+  const uint64_t variant =
+      mix(mix(options.min_tokens, options.with_foreign ? 1 : 0),
+          listed.origin + (options.embedder.embed ? 4 : 0) + (listed.blob.empty() ? 0 : 8));
   const uint64_t key =
       hash_bytes(std::filesystem::absolute(listed.path).lexically_normal().string(), variant);
   const uint64_t stamp = hash_bytes(bytes, hash_bytes(kIndexFormat, options.embedder.digest));

@@ -133,8 +133,9 @@ FileList list_past_files(const std::vector<std::string>& paths, Repository& repo
     const fs::path path = repository.work_tree() / entry.path;
     const auto root = std::ranges::find_if(
         roots, [&](const fs::path& folder) { return *path.lexically_relative(folder).begin() != ".."; });
-    if (root == roots.end() || language_of_path(entry.path) == nullptr) continue;
-    const std::string name = path.lexically_relative(*root).string();
+    // A file that is gone may have moved into the paths.
+    if (language_of_path(entry.path) == nullptr || (root == roots.end() && fs::exists(path))) continue;
+    const std::string name = root == roots.end() ? entry.path : path.lexically_relative(*root).string();
     list.files.push_back({path.lexically_relative(here).string(),
                           is_vendored_path(name) ? ListedFile::Foreign : ListedFile::Unknown,
                           is_test_path(name) || is_example_path(name), entry.blob});

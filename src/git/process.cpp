@@ -79,7 +79,13 @@ GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_vie
   auto [output, child_output] = make_pipe();
   read_from(std::move(output));
 
-  Arguments command = {"git", "-c", "core.fsmonitor=false", "-c", "core.warnAmbiguousRefs=false"};
+  Arguments command = {"git",
+                       "-c",
+                       "core.fsmonitor=false",
+                       "-c",
+                       "core.warnAmbiguousRefs=false",
+                       "-c",
+                       "advice.graftFileDeprecated=false"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   Arguments environment = git_environment();
   posix_spawn_file_actions_t actions;
@@ -133,6 +139,12 @@ void GitProcess::finish() {
   std::fseek(errors_.get(), 0, SEEK_SET);
   message.resize(std::fread(message.data(), 1, message.size(), errors_.get()));
   std::ranges::replace(message, '\n', ' ');
+  if (message.find("from promisor remote") != std::string::npos ||
+      message.find("' not allowed") != std::string::npos) {
+    throw Error(
+        "this partial clone lacks past folders, as after --filter=tree:0, and dejabug never fetches; clone "
+        "again without --filter");
+  }
   throw Error("git {} failed: {}", command_, trim(message));
 }
 

@@ -1,5 +1,6 @@
 #include "git/repository.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/numbers.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +8,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 namespace dejabug {
@@ -27,6 +29,13 @@ std::vector<std::string> lines_of_file(const std::filesystem::path& path) {
 Arguments locating(const std::filesystem::path& folder) {
   return {"-C",        folder.string(),         "rev-parse",  "--path-format=absolute", "--git-common-dir",
           "--git-dir", "--is-inside-work-tree", "--show-cdup"};
+}
+
+std::string revision_lines(const std::vector<std::string>& tips, const std::vector<std::string>& known) {
+  std::string lines;
+  for (const std::string& tip : tips) lines += tip + "\n";
+  for (const std::string& id : known) lines += "^" + id + "\n";
+  return lines;
 }
 
 std::vector<CommitInfo> run_rev_list(Arguments arguments, std::string_view revisions) {
@@ -86,8 +95,7 @@ std::optional<GitObject> Repository::read(std::string_view name, size_t max_byte
   const auto header = reader->read_until('\n');
   if (!header) {
     // Git exits rather than answer when a partial clone lacks the object.
-    if (try_git({"config", "--get-regexp", R"(remote\..*\.promisor|extensions\.partialclone)"}))
-      return std::nullopt;
+    if (is_partial()) return std::nullopt;
     reader->finish();
     throw Error("git cat-file ended early");
   }
@@ -117,22 +125,87 @@ std::string Repository::resolve(std::string_view revision) {
   return *id;
 }
 
+std::string Repository::merge_base(std::string_view one, std::string_view other) {
+  const std::optional<std::string> base =
+      try_git({"-C", folder_.string(), "merge-base", resolve(one), resolve(other)});
+  if (!base) {
+    throw Error("{} and {} have no common ancestor{}", one, other,
+                is_shallow() ? " in this shallow clone; run git fetch --unshallow" : "");
+  }
+  return std::string(trim(*base));
+}
+
 std::vector<std::string> Repository::pending_parents() {
   std::vector<std::string> parents = lines_of_file(git_dir_ / "MERGE_HEAD");
   if (const auto head = find_commit("HEAD")) parents.insert(parents.begin(), *head);
   return parents;
 }
 
-std::vector<std::string> Repository::shallow_commits() const {
-  return lines_of_file(common_dir_ / "shallow");
+std::vector<std::string> Repository::grafts() const {
+  std::vector<std::string> lines = lines_of_file(common_dir_ / "info" / "grafts");
+  std::erase_if(lines, [](const std::string& line) { return trim(line).empty() || line.starts_with('#'); });
+  return lines;
+}
+
+std::vector<std::string> Repository::boundary_commits() const {
+  std::vector<std::string> commits = lines_of_file(common_dir_ / "shallow");
+  for (const std::string& graft : grafts()) {
+    if (words_of(trim(graft)).size() == 1) commits.emplace_back(trim(graft));
+  }
+  return commits;
+}
+
+bool Repository::is_partial() const {
+  std::error_code ignored;
+  return std::ranges::any_of(std::filesystem::directory_iterator(common_dir_ / "objects" / "pack", ignored),
+                             [](const auto& entry) { return entry.path().extension() == ".promisor"; });
+}
+
+uint64_t Repository::packs_digest() const {
+  uint64_t digest = 1;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(common_dir_ / "objects" / "pack", ignored))
+    digest += hash_bytes(entry.path().filename().string());
+  return digest;
+}
+
+std::vector<std::string> Repository::missing_objects(const std::vector<std::string>& tips,
+                                                     const std::vector<std::string>& known) const {
+  GitProcess process({"-C", folder_.string(), "rev-list", "--objects", "--no-object-names", "--missing=print",
+                      "--ignore-missing", "--stdin"},
+                     revision_lines(tips, known));
+  std::vector<std::string> ids;
+  while (const auto line = process.read_until('\n')) {
+    if (line->starts_with('?')) ids.emplace_back(line->substr(1));
+  }
+  process.finish();
+  return ids;
+}
+
+// Asking for them by name would make git try to fetch each one that is missing.
+size_t Repository::count_present(const std::vector<std::string>& ids) const {
+  const absl::flat_hash_set<std::string_view> wanted(ids.begin(), ids.end());
+  absl::flat_hash_set<std::string> found;
+  GitProcess process({"-C", folder_.string(), "cat-file", "--batch-all-objects", "--unordered",
+                      "--batch-check=%(objectname)"},
+                     "");
+  while (const auto id = process.read_until('\n')) {
+    if (wanted.contains(*id)) found.emplace(*id);
+  }
+  process.finish();
+  return found.size();
+}
+
+std::vector<std::string> Repository::reachable_commits() const {
+  const std::string output =
+      git({"-C", folder_.string(), "rev-list", "--ignore-missing", "--all", "--reflog"});
+  const std::vector<std::string_view> lines = split_lines(output);
+  return {lines.begin(), lines.end()};
 }
 
 std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
                                      const std::vector<std::string>& known) {
-  std::string revisions;
-  for (const std::string& tip : tips) revisions += tip + "\n";
-  for (const std::string& id : known) revisions += "^" + id + "\n";
-  return run_rev_list({"--topo-order", "--reverse"}, revisions);
+  return run_rev_list({"--topo-order", "--reverse"}, revision_lines(tips, known));
 }
 
 std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids) {

@@ -56,10 +56,29 @@ class Repository {
   std::optional<std::string> find_commit(std::string_view revision);
   std::string resolve(std::string_view revision);
 
+  // Throws Error if the two revisions have no common ancestor.
+  std::string merge_base(std::string_view one, std::string_view other);
+
   // HEAD, if it exists, and the branches being merged into it.
   std::vector<std::string> pending_parents();
-  // The commits at which a shallow clone's history is cut.
-  std::vector<std::string> shallow_commits() const;
+  bool is_shallow() const { return std::filesystem::exists(common_dir_ / "shallow"); }
+  // The lines of info/grafts: a commit, and the parents that git takes it to have.
+  std::vector<std::string> grafts() const;
+  // The commits whose parents a shallow clone or a graft cuts off.
+  std::vector<std::string> boundary_commits() const;
+
+  // Whether it was cloned with --filter, and so may lack objects.
+  bool is_partial() const;
+  // Changes when a fetch or a repack does.
+  uint64_t packs_digest() const;
+  // What `tips` reach, `known` do not, and this clone lacks.
+  std::vector<std::string> missing_objects(const std::vector<std::string>& tips,
+                                           const std::vector<std::string>& known) const;
+  // How many of the objects are here.
+  size_t count_present(const std::vector<std::string>& ids) const;
+
+  // The commits that branches, tags, reflogs and work trees reach.
+  std::vector<std::string> reachable_commits() const;
 
  private:
   Repository(std::filesystem::path folder, std::string_view locations);

@@ -30,9 +30,10 @@ struct Document {
 
 // The index's root record: what all its other records are, and what they were derived from.
 struct Catalog {
-  uint64_t origin = 0;  // Hash of the program and of where a shallow clone is cut.
-  uint64_t packs = 0;   // Hash of the pack list when a blob was found missing; otherwise 0.
-  uint64_t rules = 0;   // The digest that `verdicts` were reached under.
+  uint64_t origin = 0;  // Hash of the program and of where history is cut or grafted.
+  uint64_t packs = 0;  // Hash of the pack list when missing blobs were last looked for; 0 if none is missing.
+  uint64_t swept_size = 0;  // The index's size when unreachable commits were last counted.
+  uint64_t rules = 0;       // The digest that `verdicts` were reached under.
   std::vector<History::Mark> segment_ends;
   std::vector<Verdict> verdicts;  // By commit.
   std::vector<uint8_t> learned;   // By commit, the collections that hold its lessons.
@@ -41,7 +42,7 @@ struct Catalog {
 
   std::string serialize() const {
     ByteWriter writer;
-    for (const uint64_t value : {origin, packs, rules}) writer.put(value);
+    for (const uint64_t value : {origin, packs, swept_size, rules}) writer.put(value);
     const auto put_all = [&](const auto&... arrays) { (writer.put_array(arrays), ...); };
     put_all(segment_ends, verdicts, learned, documents, filled_buckets);
     return writer.bytes();
@@ -63,6 +64,7 @@ struct Catalog {
     if (reader.get<uint64_t>() != origin) return catalog;
     catalog.origin = origin;
     catalog.packs = reader.get<uint64_t>();
+    catalog.swept_size = reader.get<uint64_t>();
     catalog.rules = reader.get<uint64_t>();
     const auto get_all = [&](auto&... arrays) { (reader.append_array(arrays), ...); };
     get_all(catalog.segment_ends, catalog.verdicts, catalog.learned, catalog.documents,

@@ -48,6 +48,7 @@ struct FileDifference {
   Side before;
   Side after;
   std::string unusable;
+  std::string missing_blob;
   bool is_source = false;
   bool is_generated = false;
 };
@@ -66,10 +67,13 @@ FileDifference compare_file(Sources& sources, const FileChange& change, size_t p
     return {.unusable = std::string(kGenerated), .is_source = true, .is_generated = true};
   }
   // Without the old version, old code would pass for new.
-  if (!after.file->unusable.empty() || before.file->unusable == kMissingBlob) {
-    return {.unusable = after.file->unusable.empty() ? before.file->unusable : after.file->unusable,
-            .is_source = true};
+  if (before.file->unusable == kMissingBlob || after.file->unusable == kMissingBlob) {
+    return {
+        .unusable = std::string(kMissingBlob),
+        .missing_blob = before.file->unusable == kMissingBlob ? change.old_blobs[parent] : change.new_blob,
+        .is_source = true};
   }
+  if (!after.file->unusable.empty()) return {.unusable = after.file->unusable, .is_source = true};
   before.subtract(sources, after);
   after.subtract(sources, before);
   if (!before.without_functions.empty() && !after.without_functions.empty() && !is_test_path(change.path)) {
@@ -86,7 +90,7 @@ void note_file(Changeset& changeset, const FileChange& change, const FileDiffere
   if (!difference.unusable.empty()) changeset.skipped.push_back({change.path, difference.unusable});
   ++(difference.unusable.empty() || difference.is_generated ? changeset.readable_files
                                                             : changeset.unreadable_files);
-  changeset.lacks_blobs |= difference.unusable == kMissingBlob;
+  if (!difference.missing_blob.empty()) changeset.missing_blobs.push_back(difference.missing_blob);
   changeset.changes_data |=
       difference.before.has_own_data && difference.after.has_own_data && !is_test_path(change.path);
   for (const auto& [before, after] :

@@ -36,7 +36,7 @@ struct Changeset {
   std::vector<Skipped> skipped;
   size_t readable_files = 0;
   size_t unreadable_files = 0;
-  bool lacks_blobs = false;
+  std::vector<std::string> missing_blobs;
   bool changes_data = false;  // It gave a field, constant or table of the product another value.
 };
 

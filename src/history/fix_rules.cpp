@@ -23,15 +23,76 @@ std::string read_if_present(const std::filesystem::path& path) {
   return std::filesystem::exists(path) ? read_text(path) : "";
 }
 
-std::set<std::string> imported_fixes(Repository& repository) {
-  const std::filesystem::path path = repository.state_dir() / kFixesFile;
-  return parse_commit_list(repository, read_if_present(path), path.string());
+void note_absent(std::string_view source, const std::vector<std::string>& names,
+                 std::vector<std::string>& notices) {
+  if (names.empty()) return;
+  notices.push_back(fmt::format("{} names '{}'{}, which this clone does not have; that has no effect here",
+                                source, names.front(),
+                                names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : ""));
 }
 
-Issues imported_issues(const Repository& repository) {
+// Whole hashes from a list with a commit at the start of each line, and comments after '#'. A hash need not
+// exist here, as a list may cover other branches; a short one that does not is left out, with a notice.
+std::set<std::string> parse_commit_list(Repository& repository, std::string_view text,
+                                        std::string_view source, std::vector<std::string>& notices) {
+  static const Pattern whole_hash("^(?:[0-9a-f]{40}|[0-9a-f]{64})$");
+  static const Pattern short_hash("^[0-9a-f]{4,63}$");
+  std::set<std::string> ids;
+  std::vector<std::string> absent;
+  size_t number = 0;
+  for (std::string_view line : split_lines(text)) {
+    ++number;
+    line = trim(line);
+    if (line.starts_with('"')) line.remove_prefix(1);
+    const std::string_view name = line.substr(0, line.find_first_of(" \t#,;\""));
+    const std::string hash = lower_case(name);
+    if (name.empty()) continue;
+    if (const auto id = whole_hash.found_in(hash) ? hash : repository.find_commit(name)) {
+      ids.insert(*id);
+    } else if (short_hash.found_in(hash)) {
+      absent.push_back(hash);
+    } else {
+      throw Error("{}:{}: '{}' is not a commit in this repository", source, number, name);
+    }
+  }
+  note_absent(source, absent, notices);
+  return ids;
+}
+
+std::set<std::string> commits_of_setting(Repository& repository, const std::vector<std::string>& names,
+                                         std::string_view key, std::vector<std::string>& notices) {
+  std::set<std::string> ids;
+  std::vector<std::string> absent;
+  for (const std::string& written : names) {
+    const std::string_view name = trim(written).substr(0, trim(written).find_first_of(" \t#,;"));
+    if (const std::optional<std::string> id = name.empty() ? std::nullopt : repository.find_commit(name)) {
+      ids.insert(*id);
+    } else {
+      absent.emplace_back(name);
+    }
+  }
+  note_absent(key, absent, notices);
+  return ids;
+}
+
+std::set<std::string> imported_fixes(Repository& repository, std::vector<std::string>& notices) {
+  const std::filesystem::path path = repository.state_dir() / kFixesFile;
+  return parse_commit_list(repository, read_if_present(path), path.string(), notices);
+}
+
+Issues imported_issues(const Repository& repository, std::vector<std::string>& notices) {
   const std::filesystem::path path = repository.state_dir() / kIssuesFile;
   const std::string text = read_if_present(path);
-  return text.empty() ? Issues() : parse_issues(text, path.string());
+  return text.empty() ? Issues() : parse_issues(text, path.string(), notices);
+}
+
+// Adds older issues. One that has since been reopened or lost its label was still a bug when it was fixed.
+void add_older(Issues& issues, const Issues& older) {
+  for (const auto& [key, old] : older) {
+    Issue& issue = issues.try_emplace(key, old).first->second;
+    if (issue.kind == Issue::Unknown && old.kind == Issue::FixedBug) issue.kind = old.kind;
+    if (issue.created == 0) issue.created = old.created;
+  }
 }
 
 bool any_found(const std::vector<std::unique_ptr<Pattern>>& patterns, std::string_view text) {
@@ -44,35 +105,15 @@ std::string as_lines(const auto& strings) {
 
 }  // namespace
 
-std::set<std::string> parse_commit_list(Repository& repository, std::string_view text,
-                                        std::string_view source) {
-  static const Pattern whole_hash("^(?:[0-9a-f]{40}|[0-9a-f]{64})$");
-  std::set<std::string> ids;
-  size_t number = 0;
-  for (std::string_view line : split_lines(text)) {
-    ++number;
-    line = trim(line);
-    if (line.starts_with('"')) line.remove_prefix(1);
-    const std::string_view name = line.substr(0, line.find_first_of(" \t#,;\""));
-    if (name.empty()) continue;
-    const std::string hash = lower_case(name);
-    ids.insert(whole_hash.found_in(hash) ? hash : in_context(fmt::format("{}:{}", source, number), [&] {
-      return repository.resolve(name);
-    }));
-  }
-  return ids;
-}
-
 FixRules::FixRules(Repository& repository, const Settings& settings)
-    : fixes_(imported_fixes(repository)),
-      not_fixes_(parse_commit_list(repository, as_lines(settings.not_fix_commits), "fixes.not_commits")),
-      issues_(imported_issues(repository)) {
-  fixes_.merge(parse_commit_list(repository, as_lines(settings.fix_commits), "fixes.commits"));
-  for (const std::string& path : settings.fix_files) {
-    fixes_.merge(parse_commit_list(repository, read_named_file(repository, path), path));
-  }
+    : fixes_(imported_fixes(repository, notices_)),
+      not_fixes_(commits_of_setting(repository, settings.not_fix_commits, "fixes.not_commits", notices_)),
+      issues_(imported_issues(repository, notices_)) {
+  fixes_.merge(commits_of_setting(repository, settings.fix_commits, "fixes.commits", notices_));
+  for (const std::string& path : settings.fix_files)
+    fixes_.merge(parse_commit_list(repository, read_named_file(repository, path), path, notices_));
   for (const std::string& path : settings.issue_files)
-    issues_.merge(parse_issues(read_named_file(repository, path), path));
+    add_older(issues_, parse_issues(read_named_file(repository, path), path, notices_));
   for (const std::string& pattern : settings.fix_patterns)
     patterns_.push_back(std::make_unique<Pattern>(pattern));
   for (const std::string& pattern : settings.not_fix_patterns)
@@ -83,24 +124,28 @@ FixRules::FixRules(Repository& repository, const Settings& settings)
   }
 }
 
-// Nothing if the export says nothing of the issues that the message names.
+// Nothing if the export says nothing of the commit. An issue that is no bug speaks against it only where the
+// commit is for that issue: "Fix a crash since #7" names the feature that brought the bug.
 std::optional<Verdict> FixRules::by_issues(const std::string& message) const {
   static const Pattern mention(R"((?:\b([A-Za-z][A-Za-z0-9_]*)-|(?:^|[^\w/])#|/issues/)(\d{1,12})\b)");
-  std::optional<Verdict> verdict;
+  static const Pattern blames(R"((?i)\b(?:by|from|since|after|in|see|of|to|like) +\S*$)");
+  bool names_other_work = false;
+  bool names_unknown = false;
   re2::StringPiece rest(message);
   for (IssueKey key; !issues_.empty() && RE2::FindAndConsume(&rest, mention, &key.first, &key.second);) {
     key.first = key.first.empty() || lower_case(key.first) == "gh" ? "#" : upper_case(key.first);
-    const auto found = issues_.lower_bound(key);
-    if (found == issues_.end() || found->first.first != key.first) continue;
-    if (found->first == key && found->second.fixed_bug) {
-      return Verdict{.reported_at = static_cast<uint32_t>(found->second.created), .level = Verdict::Declared};
-    }
-    // An export of bugs leaves gaps where the other issues are. On GitHub, gaps are also pull requests.
-    const bool in_gap =
-        key.first != "#" && found != issues_.begin() && std::prev(found)->first.first == key.first;
-    if (found->first == key || in_gap) verdict = Verdict{};
+    const auto found = issues_.find(key);
+    if (found == issues_.end()) continue;
+    const Issue& issue = found->second;
+    if (issue.kind == Issue::FixedBug)
+      return Verdict{.reported_at = static_cast<uint32_t>(issue.created), .level = Verdict::Declared};
+    constexpr size_t kReach = 120;
+    const size_t end = message.size() - rest.size();
+    if (blames.found_in(std::string_view(message).substr(end - std::min(end, kReach), std::min(end, kReach))))
+      continue;
+    (issue.kind == Issue::NoBug ? names_other_work : names_unknown) = true;
   }
-  return verdict;
+  return names_other_work && !names_unknown ? std::optional(Verdict{}) : std::nullopt;
 }
 
 Verdict FixRules::judge(const CommitInfo& commit, const CommitShape& shape) const {
@@ -125,7 +170,9 @@ Verdict FixRules::judge(const CommitInfo& commit, const CommitShape& shape) cons
 }
 
 size_t import_fixes(Repository& repository, const std::filesystem::path& file) {
-  std::set<std::string> ids = parse_commit_list(repository, read_text(file), file.string());
+  std::vector<std::string> notices;
+  std::set<std::string> ids = parse_commit_list(repository, read_text(file), file.string(), notices);
+  std::ranges::for_each(notices, notice);
   const size_t count = ids.size();
   const size_t absent = count - describe_commits({ids.begin(), ids.end()}).size();
   if (count == absent) throw Error("{} names no commit of this repository", file.string());
@@ -133,22 +180,24 @@ size_t import_fixes(Repository& repository, const std::filesystem::path& file) {
     notice(fmt::format("{} of {} not in this clone; kept in case they arrive", counted(absent, "commit"),
                        file.string()));
   const FileLock lock(repository.state_dir() / "lock");
-  ids.merge(imported_fixes(repository));
+  ids.merge(imported_fixes(repository, notices));
   replace_file(repository.state_dir() / kFixesFile, as_lines(ids));
   return count;
 }
 
 size_t import_issues(Repository& repository, const std::filesystem::path& file) {
-  Issues issues = parse_issues(read_text(file), file.string());
+  std::vector<std::string> notices;
+  Issues issues = parse_issues(read_text(file), file.string(), notices);
+  std::ranges::for_each(notices, notice);
   const size_t count = issues.size();
-  if (std::ranges::none_of(issues, [](const auto& entry) { return entry.second.fixed_bug; })) {
+  const FileLock lock(repository.state_dir() / "lock");
+  add_older(issues, imported_issues(repository, notices));
+  if (std::ranges::none_of(issues, [](const auto& entry) { return entry.second.kind == Issue::FixedBug; })) {
     throw Error(
         "{} has {} but no fixed bug: none has the type or label Bug and the resolution Fixed, Done or "
         "Completed",
         file.string(), counted(count, "issue"));
   }
-  const FileLock lock(repository.state_dir() / "lock");
-  issues.merge(imported_issues(repository));
   replace_file(repository.state_dir() / kIssuesFile, format_issues(issues));
   return count;
 }

@@ -41,10 +41,13 @@ class FixRules {
 
   // Differs whenever a verdict might.
   uint64_t digest() const { return digest_; }
+  // What the settings name that could not be used.
+  const std::vector<std::string>& notices() const { return notices_; }
 
  private:
   std::optional<Verdict> by_issues(const std::string& message) const;
 
+  std::vector<std::string> notices_;
   std::set<std::string> fixes_;
   std::set<std::string> not_fixes_;
   std::vector<std::unique_ptr<Pattern>> patterns_;
@@ -56,10 +59,5 @@ class FixRules {
 // Each adds to the plain file beside the index, all or nothing, and returns how many entries the input had.
 size_t import_fixes(Repository& repository, const std::filesystem::path& file);
 size_t import_issues(Repository& repository, const std::filesystem::path& file);
-
-// Whole hashes from a list with a commit at the start of each line, and comments after '#'. A whole hash
-// need not exist here, as a list may cover other branches.
-std::set<std::string> parse_commit_list(Repository& repository, std::string_view text,
-                                        std::string_view source);
 
 }  // namespace dejabug

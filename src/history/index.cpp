@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "git/project_files.h"
 #include "history/szz.h"
 #include "history/walk.h"
@@ -17,18 +18,9 @@ constexpr size_t kMergedSegmentCommits = 1024;
 
 uint64_t origin_of(const Repository& repository) {
   uint64_t origin = hash_bytes(kIndexFormat);
-  for (const std::string& commit : repository.shallow_commits()) origin += hash_bytes(commit);
+  for (const std::string& commit : repository.boundary_commits()) origin += hash_bytes(commit);
+  for (const std::string& graft : repository.grafts()) origin += hash_bytes(graft, 1);
   return origin;
-}
-
-uint64_t packs_of(const Repository& repository) {
-  uint64_t digest = 1;
-  std::error_code ignored;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(repository.common_dir() / "objects" / "pack", ignored)) {
-    digest += hash_bytes(entry.path().filename().string());
-  }
-  return digest;
 }
 
 std::vector<std::string> ids_of(const History& history, const std::vector<uint32_t>& commits) {
@@ -44,6 +36,10 @@ Index::Index(Sources& sources, const FixRules& rules, const std::vector<std::str
              const IndexNeeds& needs)
     : sources_(sources), patience_(needs.patience), file_(sources.repository(), patience_) {
   load();
+  if (patience_ == Patience::Wait &&
+      (has_gained_blobs(needs.tidy) || is_mostly_unreachable(tips, needs.tidy)))
+    start_over();
+  const bool is_new = history_.commits().empty();
   if (catalog_.rules != rules.digest()) rejudge(rules);
   add_commits(rules, tips);
   history_.link();
@@ -67,8 +63,9 @@ Index::Index(Sources& sources, const FixRules& rules, const std::vector<std::str
       corpus.insert(commit);
   }
   learn_missing({corpus.begin(), corpus.end()}, kPaperCorpus);
+  if (is_new) catalog_.swept_size = size();
   if (unsaved_work_ > 0) save();
-  file_.lock.reset();
+  file_.finish_writing();
 }
 
 void Index::allow_work(size_t commits) const {
@@ -81,11 +78,7 @@ void Index::load() {
   const uint64_t origin = origin_of(sources_.repository());
   const bool found = records.visit(RecordKind::Catalog, 0,
                                    [&](std::string_view bytes) { catalog_ = Catalog::parse(bytes, origin); });
-  if (found &&
-      (catalog_.origin != origin || (lacks_blobs() && catalog_.packs != packs_of(sources_.repository())))) {
-    records.clear();
-    catalog_ = {};
-  }
+  if (found && catalog_.origin != origin) records.clear();
   catalog_.origin = origin;
   if (!catalog_.segment_ends.empty()) history_.reserve(catalog_.segment_ends.back());
   for (size_t segment = 0; segment < catalog_.segment_ends.size(); ++segment) {
@@ -98,6 +91,56 @@ void Index::load() {
   history_.validate();
   if (!catalog_.describes(history_)) throw Damaged("the catalog contradicts the history");
   text_ = std::make_unique<TextIndex>(records, catalog_.filled_buckets);
+}
+
+void Index::start_over() {
+  file_.records->clear();
+  catalog_ = {};
+  history_ = {};
+  load();
+}
+
+size_t Index::size() const {
+  return history_.commits().size() + history_.changes().size() + catalog_.documents.size();
+}
+
+// The tables only grow, so dropping commits means building anew. That is done once most of the index is
+// waste, and looked into when the index has grown by half: both cost no more than the work that led to them.
+bool Index::is_mostly_unreachable(const std::vector<std::string>& tips, bool tidy) {
+  if (history_.commits().empty() || (!tidy && 2 * size() < 3 * catalog_.swept_size)) return false;
+  std::vector<uint32_t> wanted;
+  std::vector<std::string> ids = sources_.repository().reachable_commits();
+  ids.insert(ids.end(), tips.begin(), tips.end());
+  for (const std::string& id : ids) {
+    if (const uint32_t commit = history_.find_commit(id); commit != kNone) wanted.push_back(commit);
+  }
+  Ancestry reached(history_);
+  size_t live = 0;
+  for (const uint32_t commit : reached.move_to(wanted).entered)
+    live += 1 + history_.changes_of(commit).size();
+  live +=
+      std::ranges::count_if(documents(), [&](const Document& one) { return reached.contains(one.commit); });
+  if (std::exchange(catalog_.swept_size, size()) != size()) ++unsaved_work_;
+  return 2 * live < size();
+}
+
+std::string Index::missing_blobs() const {
+  std::string lines;
+  file_.records->visit(RecordKind::MissingBlobs, 0,
+                       [&](std::string_view bytes) { lines = decompress(bytes); });
+  return lines;
+}
+
+// A pull in a blobless clone brings a pack, but hardly any old blob. That is no reason to build anew.
+bool Index::has_gained_blobs(bool tidy) {
+  constexpr size_t kWorthRebuilding = 10;  // One in this many.
+  const uint64_t packs = lacks_blobs() ? sources_.repository().packs_digest() : 0;
+  if (!lacks_blobs() || (!tidy && catalog_.packs == packs)) return false;
+  const std::string lines = missing_blobs();
+  const std::vector<std::string_view> ids = split_lines(lines);
+  const size_t arrived = sources_.repository().count_present({ids.begin(), ids.end()});
+  if (std::exchange(catalog_.packs, packs) != packs) ++unsaved_work_;
+  return arrived > 0 && (tidy || arrived * kWorthRebuilding >= ids.size());
 }
 
 void Index::rejudge(const FixRules& rules) {
@@ -120,7 +163,9 @@ void Index::add_commits(const FixRules& rules, const std::vector<std::string>& t
   std::vector<std::string> ids;
   ids.reserve(commits.size());
   for (const CommitInfo& info : commits) ids.push_back(info.id);
-  const std::vector<std::string> boundary = sources_.repository().shallow_commits();
+  const std::vector<std::string> boundary = sources_.repository().boundary_commits();
+  if (sources_.repository().is_partial())
+    sources_.assume_missing(sources_.repository().missing_objects(tips, history_.heads()));
 
   walk_commits(
       sources_, ids, TestFiles::Ignore, "indexing commits", [&](size_t position, Changeset changeset) {
@@ -136,10 +181,11 @@ void Index::add_commits(const FixRules& rules, const std::vector<std::string>& t
           catalog_.verdicts.push_back(verdict);
           catalog_.learned.push_back(0);
           if (verdict.is_fix()) learn(commit, kFixes, drafts);
-          if (changeset.lacks_blobs && !lacks_blobs()) catalog_.packs = packs_of(sources_.repository());
+          for (const std::string& blob : changeset.missing_blobs) unsaved_missing_blobs_ += blob + "\n";
           save_now_and_then();
         };
       });
+  sources_.assume_missing({});
 }
 
 void Index::learn_missing(const std::vector<uint32_t>& commits, Collection collection) {
@@ -233,6 +279,11 @@ void Index::save() {
     history_.write_since(ends.empty() ? History::Mark{} : ends.back(), segment);
     file_.records->put(RecordKind::Segment, ends.size(), segment.bytes());
     ends.push_back(history_.mark());
+  }
+  if (!unsaved_missing_blobs_.empty()) {
+    if (!lacks_blobs()) catalog_.packs = sources_.repository().packs_digest();
+    file_.records->put(RecordKind::MissingBlobs, 0,
+                       compress(missing_blobs() + std::exchange(unsaved_missing_blobs_, "")));
   }
   text_->flush();
   catalog_.filled_buckets = text_->filled();

@@ -18,6 +18,8 @@ struct IndexNeeds {
   bool paper_corpus = false;             // Of the commits that SZZ calls fixing or inducing.
   std::vector<std::string> more_corpus;  // Other commits to hold in that corpus, if the tips reach them.
   Patience patience = Patience::Wait;    // With GiveUp, more than a moment's work throws Busy.
+  bool tidy =
+      false;  // Look now for commits that are gone and blobs that have come, whether or not it is due.
 };
 
 // What dejabug knows of a repository's past. It may hold any branch; `Ancestry` picks what counts.
@@ -54,6 +56,11 @@ class Index {
   static std::vector<Draft> draft_lessons(const Changeset& changeset, Collection collection);
 
   void load();
+  void start_over();
+  size_t size() const;
+  bool is_mostly_unreachable(const std::vector<std::string>& tips, bool tidy);
+  bool has_gained_blobs(bool tidy);
+  std::string missing_blobs() const;
   void rejudge(const FixRules& rules);
   void add_commits(const FixRules& rules, const std::vector<std::string>& tips);
   void learn_missing(const std::vector<uint32_t>& commits, Collection collection);
@@ -71,6 +78,7 @@ class Index {
   std::unique_ptr<TextIndex> text_;
   std::vector<uint32_t> tips_;
   size_t unsaved_work_ = 0;
+  std::string unsaved_missing_blobs_;  // One a line.
   mutable std::once_flag blame_once_;
   mutable std::set<uint32_t> blame_ignored_;
   mutable Cache<Lesson> lessons_{256 << 20};

@@ -17,7 +17,7 @@ IndexFile::IndexFile(const Repository& repository, Patience patience)
   if (lock->held()) {
     records = std::make_unique<Records>(index_path(repository));
   } else {
-    notice(fmt::format("cannot write to {}, so what this run learns is not kept",
+    notice(fmt::format("cannot write to or lock {}, so what this run learns is not kept",
                        repository.state_dir().string()));
     records = Records::copy_of(index_path(repository));
   }

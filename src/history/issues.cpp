@@ -50,6 +50,7 @@ std::string_view numeric_order(const std::vector<std::string>& dates) {
   return day_first == month_first ? "" : day_first ? R"(20\3-\2-\1)" : R"(20\3-\1-\2)";
 }
 
+// Throws Error, saying what the text is instead.
 int64_t parse_time(const std::string& written, std::string_view order) {
   if (written.empty()) return 0;
   static const Pattern short_year(R"(^(\d\d?[-/ ][A-Za-z]{3}[-/ ])(\d\d)\b)");
@@ -67,33 +68,62 @@ int64_t parse_time(const std::string& written, std::string_view order) {
         return absl::ToUnixSeconds(time);
     }
   }
-  throw Error("the column Created has '{}', which is {}; write dates as 2002-05-20 or 20/May/02", written,
-              is_ambiguous ? "ambiguous between day and month" : "not a date");
+  throw Error("'{}' is {}", written, is_ambiguous ? "ambiguous between day and month" : "not a date");
 }
 
-void add_issue(Issues& issues, const Fields& fields, std::string_view date_order = "") {
+Issue::Kind kind_of(const Fields& fields) {
   static const Pattern bug(R"((?i)(?:^|[^a-z])(?:bugs?|defect|regression|crash)(?:$|[^a-z]))");
-  static const Pattern not_bug(R"((?i)not[- _]?(?:a[- _])?bug|wontfix|duplicate|invalid)");
-  static const Pattern fixed(R"((?i)^(?:fixed|done|resolved|closed|completed?)\.?$)");
-  issues[parse_key(fields.key)] = {
-      bug.found_in(fields.type) && !not_bug.found_in(fields.type) && fixed.found_in(fields.resolution),
-      parse_time(fields.created, date_order)};
+  static const Pattern denied(
+      R"((?i)not[- _]?(?:an?[- _])?(?:bug|problem|issue)|invalid|as[- _](?:designed|intended))");
+  static const Pattern dropped(R"((?i)won.?t[- _]?fix|duplicate)");
+  static const Pattern other_work(
+      R"((?i)(?:^|[^a-z])(?:features?|enhancements?|improvements?|story|epic|wish|proposal|question|documentation|refactor\w*|chore)(?:$|[^a-z])|(?:^|,)task(?:$|,))");
+  static const Pattern done(R"((?i)^(?:fixed|done|resolved|closed|completed?|implemented|delivered)\.?$)");
+  // The form in which `format_issues` keeps it.
+  if (fields.type == "Other" && fields.resolution.empty()) return Issue::NoBug;
+  if (denied.found_in(fields.resolution)) return Issue::NoBug;
+  if (!done.found_in(fields.resolution) || dropped.found_in(fields.type)) return Issue::Unknown;
+  if (denied.found_in(fields.type)) return Issue::NoBug;
+  if (bug.found_in(fields.type)) return Issue::FixedBug;
+  return other_work.found_in(fields.type) ? Issue::NoBug : Issue::Unknown;
 }
 
-Issues from_csv(std::string_view text) {
+// The issues of one export, and what was wrong with it.
+struct Export {
+  Issues issues;
+  std::vector<std::string> notices;
+  size_t bad_dates = 0;
+  std::string first_bad_date;
+
+  void add(const Fields& fields, std::string_view date_order = "") {
+    Issue& issue = issues[parse_key(fields.key)] = {kind_of(fields)};
+    try {
+      issue.created = parse_time(fields.created, date_order);
+    } catch (const Error& error) {
+      if (bad_dates++ == 0) first_bad_date = fmt::format("for {}, {}", fields.key, error.what());
+    }
+  }
+};
+
+Export from_csv(std::string_view text) {
   const Table table(text, {"issuekey", "key"});
   const size_t key = table.column({"issuekey", "key"}, "Issue key");
   const size_t type = table.column({"issuetype", "type"}, "Issue Type");
   const size_t resolution = table.column({"resolution", "status"}, "Resolution");
-  const size_t created = table.find_column({"created", "createdat"}, "Created");
+  Export result;
+  size_t created = Table::kNoColumn;
+  try {
+    created = table.find_column({"created", "createdat"}, "Created");
+  } catch (const Error& error) {
+    result.notices.push_back(fmt::format("its dates were left out: {}", error.what()));
+  }
   std::vector<std::string> dates;
   table.for_each_row([&](const Table::Row& row) { dates.push_back(row[created]); });
   const std::string_view date_order = numeric_order(dates);
-  Issues issues;
   table.for_each_row([&](const Table::Row& row) {
-    add_issue(issues, {row[key], row[type], row[resolution], row[created]}, date_order);
+    result.add({row[key], row[type], row[resolution], row[created]}, date_order);
   });
-  return issues;
+  return result;
 }
 
 // A string, an object's name, or those of a list.
@@ -107,53 +137,78 @@ std::string text_of(const Json& value) {
   return names;
 }
 
-std::string field(const Json& object, const char* name) {
-  return object.contains(name) ? text_of(object[name]) : "";
+using Spellings = std::initializer_list<const char*>;
+
+bool has_field(const Json& object, Spellings names) {
+  return std::ranges::any_of(names, [&](const char* name) { return object.contains(name); });
+}
+
+std::string field(const Json& object, Spellings names) {
+  for (const char* name : names) {
+    if (std::string text = object.contains(name) ? text_of(object[name]) : ""; !text.empty()) return text;
+  }
+  return "";
 }
 
 Fields fields_of(const Json& issue) {
   if (issue.contains("key") && issue.contains("fields")) {
     const Json& fields = issue["fields"];
-    if (!fields.contains("issuetype") || !fields.contains("resolution"))
+    if (!has_field(fields, {"issuetype", "issueType"}) || !fields.contains("resolution"))
       throw Error("it lacks the field issuetype or resolution");
-    return {field(issue, "key"), field(fields, "issuetype"), field(fields, "resolution"),
-            field(fields, "created")};
+    return {field(issue, {"key"}), field(fields, {"issuetype", "issueType"}), field(fields, {"resolution"}),
+            field(fields, {"created"})};
   }
-  if (!issue.contains("number") || !(issue.contains("labels") || issue.contains("issueType")) ||
-      !(issue.contains("state") || issue.contains("stateReason"))) {
-    throw Error(
-        "it is neither Jira's form nor that of gh issue list --state all --json "
-        "number,labels,state,stateReason,createdAt");
+  if (!issue.contains("number") || !has_field(issue, {"labels", "issueType"}) ||
+      !has_field(issue, {"state", "stateReason"})) {
+    throw Error("it is neither Jira's form nor that of gh issue list --json number,labels,state,createdAt");
   }
-  const std::string reason = field(issue, "stateReason");
-  return {field(issue, "number"), field(issue, "labels") + field(issue, "issueType"),
-          reason.empty() ? field(issue, "state") : reason, field(issue, "createdAt")};
+  return {field(issue, {"number"}), field(issue, {"labels"}) + field(issue, {"issueType", "type"}),
+          field(issue, {"stateReason", "state_reason", "state"}), field(issue, {"createdAt", "created_at"})};
 }
 
-Issues from_json(std::string_view text) {
+// Jira answers a search a page at a time.
+bool is_one_page_of_several(const Json& document, size_t listed) {
+  if (!document.is_object()) return false;
+  const Json total = document.value("total", Json());
+  return (total.is_number() && total > listed) || document.value("isLast", Json()) == false ||
+         document.value("nextPageToken", Json()).is_string();
+}
+
+Export from_json(std::string_view text) {
   const Json document = parse_json(text);
   const Json& list = document.contains("issues") ? document["issues"] : document;
   if (!list.is_array()) throw Error("expected a list of issues");
-  Issues issues;
-  for (size_t index = 0; index < list.size(); ++index) {
-    in_context(fmt::format("issue {} of the list", index + 1),
-               [&] { add_issue(issues, fields_of(list[index])); });
+  Export result;
+  for (size_t index = 0; index < list.size(); ++index)
+    in_context(fmt::format("issue {} of the list", index + 1), [&] { result.add(fields_of(list[index])); });
+  if (is_one_page_of_several(document, list.size())) {
+    result.notices.push_back(
+        fmt::format("it is incomplete, one page with {} of {} issues; import the other pages too",
+                    list.size(), document.contains("total") ? field(document, {"total"}) : "more"));
   }
-  return issues;
+  return result;
 }
 
 }  // namespace
 
-Issues parse_issues(std::string_view text, std::string_view source) {
+Issues parse_issues(std::string_view text, std::string_view source, std::vector<std::string>& notices) {
   const bool is_json = trim(text).starts_with('[') || trim(text).starts_with('{');
-  return in_context(source, [&] { return is_json ? from_json(text) : from_csv(text); });
+  Export result = in_context(source, [&] { return is_json ? from_json(text) : from_csv(text); });
+  if (result.bad_dates > 0) {
+    result.notices.push_back(
+        fmt::format("left out {} of the column Created: {}; write dates as 2002-05-20 or 20/May/02",
+                    counted(result.bad_dates, "date"), result.first_bad_date));
+  }
+  for (const std::string& remark : result.notices) notices.push_back(fmt::format("{}: {}", source, remark));
+  return std::move(result.issues);
 }
 
 std::string format_issues(const Issues& issues) {
+  constexpr std::array<std::string_view, 3> kColumns = {"Unknown,", "Bug,Fixed", "Other,"};
   std::string text = "Issue key,Issue Type,Resolution,Created\n";
   for (const auto& [key, issue] : issues) {
     text += fmt::format("{}{}{},{},{}\n", key.first, key.first == "#" ? "" : "-", key.second,
-                        issue.fixed_bug ? "Bug,Fixed" : "Other,",
+                        kColumns[issue.kind],
                         issue.created == 0 ? "" : format_time(issue.created, "%Y-%m-%dT%H:%M:%SZ"));
   }
   return text;

@@ -6,6 +6,8 @@
 namespace dejabug {
 
 std::shared_ptr<const SourceFile> Sources::file(const std::string& object, const Language& language) {
+  if (missing_.contains(object))
+    return std::make_shared<SourceFile>(SourceFile{.unusable = std::string(kMissingBlob)});
   return files_.get(hash_bytes(object, hash_bytes(language.name)), [&] {
     if (drafts_.contains(object)) return SourceFile::from_bytes(language, drafts_.at(object));
     std::optional<GitObject> blob = repository_.read(object, limits::kFileBytes);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <map>
 #include <memory>
 #include <string>
@@ -35,6 +37,10 @@ class Sources {
   std::string add_draft(const std::string& content);
   void forget_drafts() { drafts_.clear(); }
 
+  // Git exits when it is asked for a blob that a partial clone lacks, so knowing them saves a process for
+  // each. Not thread-safe.
+  void assume_missing(const std::vector<std::string>& blobs) { missing_ = {blobs.begin(), blobs.end()}; }
+
   // Adds the member's functions, at their places in the file.
   void extract(const SourceFile& file, const Member& member, Extraction& into);
 
@@ -44,6 +50,7 @@ class Sources {
  private:
   Repository& repository_;
   std::map<std::string, std::string> drafts_;
+  absl::flat_hash_set<std::string> missing_;
   Cache<SourceFile> files_{96 << 20};
   Cache<Extraction> members_{128 << 20};
   PieceCache pieces_{64 << 20};

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "history/szz.h"
+#include "match/matcher.h"
 #include "review/lineage.h"
-#include "review/matcher.h"
 
 namespace dejabug {
 namespace {

@@ -2,8 +2,8 @@
 
 namespace dejabug {
 
-// Speaks the Language Server Protocol on standard input and output until the editor ends it. Returns whether
-// the editor shut it down first, as the protocol asks.
-bool serve_editor();
+// Speaks the Language Server Protocol on standard input and output, and ends the process when the editor ends
+// the connection. The exit status is 0 if the editor shut it down first, as the protocol asks, and else 1.
+[[noreturn]] void serve_editor();
 
 }  // namespace dejabug

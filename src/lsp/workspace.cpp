@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "review/baseline.h"
+#include "baseline/findings.h"
 
 namespace dejabug {
 
@@ -44,24 +44,27 @@ std::vector<Diagnostic> Workspace::check_one(Checkout& checkout) {
     subject.files.push_back({path, {old ? old->id : ""}, content ? project.sources.add_draft(*content) : ""});
   }
   Report report = check(project, subject, {.settings = project.settings});
-  Baseline(project.repository).drop_accepted(report, [](const std::string& path) {
-    return std::filesystem::exists(path);
-  });
+  Baseline baseline(project.repository);
+  drop_accepted(baseline, Snapshot(project.sources, subject.base, subject.files), report);
   return diagnostics_of(report, project.sources);
 }
 
-std::vector<Diagnostic> Workspace::check_all() {
-  std::vector<Diagnostic> all;
+Workspace::Outcome Workspace::check_all() {
+  Outcome outcome;
   for (auto& [root, checkout] : checkouts_) {
-    const WorkingFolder folder(root);
-    for (Diagnostic& diagnostic : check_one(checkout)) {
-      diagnostic.location.path = root / diagnostic.location.path;
-      for (Location& other : diagnostic.related) other.path = root / other.path;
-      for (LineEdit& edit : diagnostic.edits) edit.path = root / edit.path;
-      all.push_back(std::move(diagnostic));
+    try {
+      const WorkingFolder folder(root);
+      for (Diagnostic& diagnostic : check_one(checkout)) {
+        diagnostic.location.path = root / diagnostic.location.path;
+        for (Location& other : diagnostic.related) other.path = root / other.path;
+        for (LineEdit& edit : diagnostic.edits) edit.path = root / edit.path;
+        outcome.diagnostics.push_back(std::move(diagnostic));
+      }
+    } catch (const std::runtime_error& error) {
+      outcome.errors[root] = error.what();
     }
   }
-  return all;
+  return outcome;
 }
 
 }  // namespace dejabug

@@ -17,8 +17,14 @@ class Workspace {
   void set(const std::filesystem::path& path, std::string text);
   void close(const std::filesystem::path& path);
 
-  // Checks all that differs from HEAD, saved or not, as one change. The diagnostics' paths are absolute.
-  std::vector<Diagnostic> check_all();
+  struct Outcome {
+    std::vector<Diagnostic> diagnostics;  // With absolute paths.
+    std::map<std::filesystem::path, std::string>
+        errors;  // By the root of a repository that could not be checked.
+  };
+
+  // In each repository, checks all that differs from HEAD, saved or not, as one change.
+  Outcome check_all();
 
  private:
   struct Checkout {

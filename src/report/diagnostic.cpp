@@ -4,11 +4,11 @@
 
 #include <map>
 
-#include "base/hash.h"
 #include "base/text.h"
+#include "baseline/clones.h"
+#include "baseline/findings.h"
 #include "report/clones_output.h"
 #include "report/wording.h"
-#include "review/baseline.h"
 
 namespace dejabug {
 namespace {
@@ -18,33 +18,17 @@ constexpr size_t kPanelColumns = 300;
 constexpr size_t kNamedPlaces = 5;
 
 void add_edits(const Place& place, Sources& sources, std::vector<LineEdit>& edits) {
-  if (!place.suggestion) return;
-  // The function may share its first and last lines with other code.
-  const auto file = sources.file(place.object, *place.function->language);
-  const std::string_view text = file->text;
-  const size_t begin = place.function.offset;
-  const size_t end = begin + place.function->text.size();
-  const size_t line_begin = begin == 0 ? 0 : text.rfind('\n', begin - 1) + 1;
-  const std::string_view rest = text.substr(end, text.find('\n', end) - end);
-  const std::string after =
-      fmt::format("{}{}{}", text.substr(line_begin, begin - line_begin), *place.suggestion, rest);
-  const uint32_t first = place.function.start_line - 1;
-  uint32_t next_line = first;
-  bool in_edit = false;
-  for (const ExcerptLine& line :
-       diff_excerpt({text.substr(line_begin, end - line_begin + rest.size()), first}, {after, first},
-                    UINT16_MAX, Blanks::Compare)) {
-    const bool differs = line.mark != ExcerptLine::Same;
-    if (differs && !in_edit) edits.push_back({place.path, {next_line, next_line}, ""});
-    in_edit = differs;
-    if (line.mark != ExcerptLine::Added) ++next_line;
-    if (differs) edits.back().lines.end = next_line;
-    if (line.mark == ExcerptLine::Added) edits.back().text.append(line.text).append("\n");
-  }
+  std::vector<LineEdit> more = line_edits(place, sources);
+  // A nested function and the one around it may get the same edit.
+  const auto overlaps = [](const LineEdit& a, const LineEdit& b) {
+    return a.path == b.path && a.lines.begin <= b.lines.end && b.lines.begin <= a.lines.end;
+  };
+  if (std::ranges::find_first_of(edits, more, overlaps) == edits.end())
+    std::ranges::move(more, std::back_inserter(edits));
 }
 
 Excerpt suggestion_excerpt(const Place& place) {
-  return diff_excerpt(place.function, {*place.suggestion, place.function.start_line}, 3);
+  return diff_excerpt(place.function, {place.suggestion->text, place.function.start_line}, 3);
 }
 
 void add_past(Diagnostic& diagnostic, std::string_view role, const PastChange& change) {
@@ -127,22 +111,20 @@ std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources) {
 }
 
 std::vector<Diagnostic> diagnostics_of(const Corpus& corpus, const Clones& clones, size_t with_panels,
-                                       const std::function<std::string(const std::string&)>& shown_path) {
+                                       const ShownPath& shown_path) {
   std::vector<Diagnostic> diagnostics(clones.groups.size());
   tbb::parallel_for(size_t{0}, diagnostics.size(), [&](size_t i) {
     const CloneGroup& group = clones.groups[i];
     Diagnostic& diagnostic = diagnostics[i];
     diagnostic = {.rule = "clone", .tag = std::string(name_of(group.type))};
-    uint64_t names = 0;
     for (const Fragment& member : group.members) {
       const Copy copy(corpus, member);
       diagnostic.related.push_back({shown_path(copy.path), copy.start_line, copy.end_line, copy.function});
-      names += hash_bytes(identity_of_clone(copy.function));
     }
     diagnostic.location = diagnostic.related.front();
     diagnostic.related.erase(diagnostic.related.begin());
     diagnostic.message = fmt::format("{}: {}", diagnostic.location.label, describe(group));
-    diagnostic.fingerprint = fmt::format("{:016x}", names);
+    diagnostic.fingerprint = identity_of(corpus, group);
     if (i >= with_panels) return;
     const Fragment& first = group.members.front();
     const Fragment& second = contrasting_member(corpus, group);

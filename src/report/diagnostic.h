@@ -7,6 +7,7 @@
 
 #include "clones/groups.h"
 #include "report/excerpt.h"
+#include "report/file_edit.h"
 #include "review/findings.h"
 
 namespace dejabug {
@@ -16,13 +17,6 @@ struct Location {
   uint32_t start_line = 1;
   uint32_t end_line = 1;
   std::string label;
-};
-
-// Whole lines of a file, counted from 0, and their new text.
-struct LineEdit {
-  std::string path;
-  Range lines;
-  std::string text;
 };
 
 // A titled piece of code that owns its text.
@@ -59,8 +53,11 @@ struct Diagnostic {
 
 std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources);
 
-// The first `with_panels` get their code. `shown_path` turns a corpus path into the one to show.
+// Turns a corpus path into the one to show.
+using ShownPath = std::function<std::string(const std::string&)>;
+
+// The first `with_panels` get their code.
 std::vector<Diagnostic> diagnostics_of(const Corpus& corpus, const Clones& clones, size_t with_panels,
-                                       const std::function<std::string(const std::string&)>& shown_path);
+                                       const ShownPath& shown_path);
 
 }  // namespace dejabug

@@ -27,6 +27,9 @@ std::string to_lines(const Page& page) {
 
 std::string to_github(const Page& page) {
   std::string text;
+  for (const std::string& remark : page.notices)
+    text +=
+        fmt::format("::notice title=dejabug::{}\n", absl::StrReplaceAll(printable(remark), {{"%", "%25"}}));
   for (const Diagnostic& diagnostic : page.diagnostics) {
     const Location& at = diagnostic.location;
     const std::string path = absl::StrReplaceAll(
@@ -83,7 +86,8 @@ std::string to_markdown(const Diagnostic& diagnostic) {
 }
 
 std::string to_markdown(const Page& page) {
-  std::string text = fmt::format("### {}\n\n{}\n\n", page.title, page.summary);
+  std::string text = fmt::format("### {}\n\n{}\n\n", page.title(), page.summary);
+  for (const std::string& remark : page.notices) text += fenced("# " + printable(remark) + "\n");
   size_t shown = 0;
   for (; shown < page.diagnostics.size(); ++shown) {
     const std::string entry = to_markdown(page.diagnostics[shown]);

@@ -9,10 +9,13 @@ namespace dejabug {
 
 // What every command that reports can be written as.
 struct Page {
-  std::string title;
+  std::string command;  // Such as "check".
   std::string summary;
   std::vector<Diagnostic> diagnostics;
   std::vector<Skipped> skipped;
+  std::vector<std::string> notices;
+
+  std::string title() const { return "dejabug " + command; }
 };
 
 inline const std::vector<std::string> kPageFormats = {"lines", "sarif", "github", "gitlab", "markdown"};

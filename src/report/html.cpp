@@ -42,8 +42,10 @@ Json item_json(const Diagnostic& diagnostic) {
 }
 
 std::string render(const Page& page, Json data) {
-  data.update({{"title", page.title},
-               {"summary", page.summary},
+  std::string summary = page.summary;
+  for (const std::string& remark : page.notices) summary += fmt::format(" Note: {}.", printable(remark));
+  data.update({{"title", page.title()},
+               {"summary", summary},
                {"skipped", to_json(page.skipped)},
                {"items", Json::array()}});
   for (const Diagnostic& diagnostic : page.diagnostics) data["items"].push_back(item_json(diagnostic));
@@ -59,7 +61,7 @@ std::string render(const Page& page, Json data) {
 <script id="data" type="application/json">{}</script>
 <script>{}</script>
 )",
-                     page.title, page_style_file(), absl::StrReplaceAll(to_text(data), {{"<", "\\u003c"}}),
+                     page.title(), page_style_file(), absl::StrReplaceAll(to_text(data), {{"<", "\\u003c"}}),
                      page_script_file());
 }
 
@@ -100,8 +102,8 @@ std::string to_html(const Page& page, const Corpus& corpus, const Clones& clones
 }
 
 std::string to_html(const ReplaySummary& summary, Sources& sources) {
-  Page page{"dejabug replay", fmt::format("{} of the {} that changed a function would have got a warning.",
-                                          summary.warned_commits, counted(summary.code_commits, "commit"))};
+  Page page{"replay", fmt::format("{} of the {} that changed a function would have got a warning.",
+                                  summary.warned_commits, counted(summary.code_commits, "commit"))};
   const auto [earliest, latest] = summary.code_commit_times.empty()
                                       ? std::ranges::minmax({int64_t{0}})
                                       : std::ranges::minmax(summary.code_commit_times);

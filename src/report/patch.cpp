@@ -34,7 +34,7 @@ std::string with_suggestions(std::string text, std::vector<const Place*> places,
       ++left_out;
       continue;
     }
-    text.replace(place->function.offset, place->function->text.size(), *place->suggestion);
+    text.replace(place->function.offset, place->function->text.size(), place->suggestion->text);
     untouched_to = place->function.offset;
   }
   return text;
@@ -48,6 +48,9 @@ std::string hunk_text(std::span<const ExcerptLine> hunk, const std::string& byte
   };
   std::string text =
       fmt::format("@@ -{} +{} @@\n", first(&ExcerptLine::old_number), first(&ExcerptLine::new_number));
+  // A file may mix line ends, so an added line follows the lines around it.
+  const auto old_line = std::ranges::find_if(hunk, &ExcerptLine::old_number);
+  const bool uses_crlf = stored[old_line == hunk.end() ? 0 : old_line->old_number - 1].ends_with('\r');
   for (const ExcerptLine& line : hunk) {
     const bool is_added = line.mark == ExcerptLine::Added;
     const bool unended = !bytes.ends_with('\n') &&
@@ -55,7 +58,7 @@ std::string hunk_text(std::span<const ExcerptLine> hunk, const std::string& byte
     text += static_cast<char>(line.mark);
     if (is_added && line.new_number == 1 && bytes.starts_with(kByteOrderMark)) text += kByteOrderMark;
     text += is_added ? line.text : stored[line.old_number - 1];
-    text += is_added && !unended && stored.front().ends_with('\r') ? "\r\n" : "\n";
+    text += is_added && !unended && uses_crlf ? "\r\n" : "\n";
     if (unended) text += "\\ No newline at end of file\n";
   }
   return text;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "report/file_edit.h"
 #include "report/wording.h"
 
 namespace dejabug {
@@ -22,7 +23,7 @@ Json past_json(const PastChange& change) {
 Json copy_json(const Place& copy) {
   Json json = lines_json(copy.path, copy.function->name, copy.function.start_line, copy.function.end_line());
   json.update({{"edit_start_line", copy.start_line}, {"edit_end_line", copy.end_line}});
-  if (copy.suggestion) json["suggestion"] = *copy.suggestion;
+  json.update(suggestion_json(copy));
   return json;
 }
 
@@ -33,7 +34,7 @@ Json finding_json(const Finding& finding) {
   json.update({{"message", headline(finding)}, {"confidence", rounded(finding.confidence)}});
   if (finding.fix) json["fix"] = past_json(*finding.fix);
   if (finding.inducing) json["inducing"] = past_json(*finding.inducing);
-  if (place.suggestion) json["suggestion"] = *place.suggestion;
+  json.update(suggestion_json(place));
   if (finding.kind == Finding::Risk) json["reasons"] = finding.reasons;
   for (const Place& copy : finding.copies) json["copies"].push_back(copy_json(copy));
   return json;
@@ -71,6 +72,7 @@ Json to_json(const Report& report) {
           {"functions", std::move(functions)},
           {"findings", std::move(findings)},
           {"skipped", to_json(report.skipped)},
+          {"notices", report.notices},
           {"ignored", report.ignored},
           {"history", {{"commits", report.known_commits}, {"fixes", report.known_fixes}}}};
 }

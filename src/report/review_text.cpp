@@ -13,7 +13,8 @@ constexpr size_t kCodeLines = 8;
 constexpr size_t kDiffLines = 20;
 
 void show_suggestion(Terminal& out, const Place& place) {
-  out.show(tidy(diff_excerpt(place.function, {*place.suggestion, place.function.start_line}, 1), kDiffLines));
+  out.show(
+      tidy(diff_excerpt(place.function, {place.suggestion->text, place.function.start_line}, 1), kDiffLines));
 }
 
 void show_past(Terminal& out, std::string_view role, const PastChange& change, size_t lines) {

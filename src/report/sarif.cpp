@@ -1,11 +1,42 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/json.h"
+#include "base/progress.h"
+#include "base/text.h"
 #include "base/uri.h"
 #include "report/formats.h"
 
 namespace dejabug {
 namespace {
+
+// GitHub rejects a whole file that passes either.
+constexpr size_t kMaxResults = 25'000;
+constexpr size_t kMaxLocations = 1'000;
+
+struct Rule {
+  const char* id;
+  const char* summary;
+  const char* description;
+  const char* help;
+};
+
+constexpr std::array<Rule, 5> kRules = {{
+    {"known-bug", "This code was removed by an earlier fix.",
+     "An earlier commit fixed a bug in code like this, and this code is on the side before the fix.",
+     "Read the fix that the message names, and make the same edit if it applies here."},
+    {"missed-copy", "A function is edited, and a clone of it still has the old code.",
+     "The change edits a function, and leaves the same code unedited in a copy of that function.",
+     "Look at each related location, and make the same edit where the copy needs it."},
+    {"risk", "Of the changed functions, review this one first.",
+     "Changes of this size and history needed a later fix more often than the others.",
+     "No particular fault was found. Review the function with more care."},
+    {"resembles-bug", "A change that induced a bug is among this function's nearest neighbours.",
+     "By a tree kernel, the function is close to one that a later commit had to fix.",
+     "Compare the function with the past change and its fix."},
+    {"clone", "This code is duplicated.",
+     "The same or similar code stands in several places, so a fix to one may miss the others.",
+     "Merge the copies, which are the related locations, into one function."},
+}};
 
 // In a message, brackets make links and braces placeholders.
 Json message(const std::string& text) {
@@ -44,8 +75,9 @@ Json result_of(const Diagnostic& diagnostic) {
                  {"level", diagnostic.is_warning ? "warning" : "note"},
                  {"message", message(diagnostic.full_message())},
                  {"locations", Json::array({location_of(diagnostic.location)})},
-                 {"partialFingerprints", {{"dejabug/v1", diagnostic.fingerprint}}}};
-  for (size_t id = 0; const Location& other : diagnostic.related) {
+                 {"partialFingerprints", {{"dejabug/v2", diagnostic.fingerprint}}}};
+  const size_t listed = std::min(diagnostic.related.size(), kMaxLocations - 1);
+  for (size_t id = 0; const Location& other : std::span(diagnostic.related).first(listed)) {
     result["relatedLocations"].push_back(location_of(other));
     result["relatedLocations"].back()["id"] = ++id;
   }
@@ -55,13 +87,12 @@ Json result_of(const Diagnostic& diagnostic) {
 
 Json rules() {
   Json list = Json::array();
-  for (const auto& [id, text] :
-       {std::pair("known-bug", "This code was removed by an earlier fix."),
-        {"missed-copy", "A function is edited, and a clone of it still has the old code."},
-        {"risk", "Of the changed functions, review this one first."},
-        {"resembles-bug", "A change that induced a bug is among this function's nearest neighbours."},
-        {"clone", "This code is duplicated."}}) {
-    list.push_back({{"id", id}, {"shortDescription", message(text)}});
+  for (const Rule& rule : kRules) {
+    list.push_back(
+        {{"id", rule.id},
+         {"shortDescription", message(rule.summary)},
+         {"fullDescription", message(rule.description)},
+         {"help", message(fmt::format("{} To accept it, write a dejabug:ignore comment.", rule.help))}});
   }
   return list;
 }
@@ -70,14 +101,31 @@ Json rules() {
 
 std::string to_sarif(const Page& page) {
   Json results = Json::array();
-  for (const Diagnostic& diagnostic : page.diagnostics) results.push_back(result_of(diagnostic));
+  const size_t listed = std::min(page.diagnostics.size(), kMaxResults);
+  for (const Diagnostic& diagnostic : std::span(page.diagnostics).first(listed))
+    results.push_back(result_of(diagnostic));
   Json notifications = Json::array();
-  for (const Skipped& skipped : page.skipped) {
-    notifications.push_back(
-        {{"level", "note"},
-         {"message", message(fmt::format("Skipped {}: {}", skipped.path, skipped.reason))}});
+  const auto notify = [&](const std::string& text) {
+    notifications.push_back({{"level", "note"}, {"message", message(text)}});
+  };
+  std::ranges::for_each(page.notices, notify);
+  for (const Skipped& skipped : page.skipped)
+    notify(fmt::format("Skipped {}: {}", skipped.path, skipped.reason));
+  const size_t crowded = std::ranges::count_if(page.diagnostics, [](const Diagnostic& diagnostic) {
+    return diagnostic.related.size() >= kMaxLocations;
+  });
+  if (listed < page.diagnostics.size() || crowded > 0) {
+    const std::string cut = fmt::format(
+        "to stay within GitHub's limits, this SARIF leaves out {}, and some locations of {}; --format json "
+        "has all",
+        counted(page.diagnostics.size() - listed, "result"), crowded);
+    notify(cut);
+    notice(cut);
   }
+  // GitHub takes what stands before the last slash as the category. An upload replaces the alerts of its own.
+  const std::string category = fmt::format("dejabug/{}/", absl::StrReplaceAll(page.command, {{" --", "-"}}));
   Json run = {{"tool", {{"driver", {{"name", "dejabug"}, {"version", DEJABUG_VERSION}, {"rules", rules()}}}}},
+              {"automationDetails", {{"id", category}}},
               {"invocations", Json::array({{{"executionSuccessful", true},
                                             {"toolExecutionNotifications", std::move(notifications)}}})},
               {"results", std::move(results)}};

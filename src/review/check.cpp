@@ -8,28 +8,51 @@
 namespace dejabug {
 namespace {
 
+constexpr std::string_view kShallow =
+    "this is a shallow clone, so older fixes are unknown; run git fetch --unshallow to get them";
+constexpr std::string_view kGrafted =
+    "info/grafts alters the history, so fixes may be unknown; run git replace --convert-graft-file, and "
+    "dejabug "
+    "reads the real one";
+constexpr std::string_view kPartial =
+    "some past files are not in this clone and were skipped; if it is a partial clone, clone again without "
+    "--filter, or with git 2.36 or later run git fetch --refetch --no-filter";
+
+std::vector<std::string_view> gaps_in_history(const Repository& repository, const Index& index) {
+  std::vector<std::string_view> gaps;
+  if (repository.is_shallow()) gaps.push_back(kShallow);
+  if (!repository.grafts().empty()) gaps.push_back(kGrafted);
+  if (index.lacks_blobs()) gaps.push_back(kPartial);
+  return gaps;
+}
+
+// A project that has had no fix yet is not blind: there is nothing to see.
+std::string blindness_of(const Report& report, const Repository& repository, const Index& index,
+                         const ReviewOptions& options) {
+  const auto unread = std::ranges::find(report.skipped, kMissingBlob, &Skipped::reason);
+  if (unread != report.skipped.end()) return fmt::format("{} could not be read: {}", unread->path, kPartial);
+  const std::vector<std::string_view> gaps = gaps_in_history(repository, index);
+  const bool has_other_fixes = options.others && !options.others->has_failed();
+  if (gaps.empty() || report.known_fixed_functions > 0 || has_other_fixes) return "";
+  return fmt::format("it knows no past fix: {}", gaps.front());
+}
+
 Subject range_subject(Repository& repository, std::string_view from, std::string_view to) {
-  const std::string start = repository.resolve(from.empty() ? "HEAD" : from);
-  const std::string end = repository.resolve(to.empty() ? "HEAD" : to);
-  const std::optional<std::string> base = try_git({"merge-base", start, end});
-  if (!base) {
-    throw Error(
-        "{} and {} have no common ancestor{}", from, to,
-        repository.shallow_commits().empty() ? "" : " in this shallow clone; run git fetch --unshallow");
-  }
+  from = from.empty() ? "HEAD" : from;
+  to = to.empty() ? "HEAD" : to;
+  const std::string end = repository.resolve(to);
   Subject subject{
-      .commit = end, .base = std::string(trim(*base)), .tips = describe_commits({end}).at(0).parents};
-  subject.tips.push_back(start);
+      .commit = end, .base = repository.merge_base(from, to), .tips = describe_commits({end}).at(0).parents};
+  subject.tips.push_back(repository.resolve(from));
   return subject;
 }
 
 Subject commit_subject(Repository& repository, const std::string& revision) {
   const std::string id = repository.resolve(revision);
-  const std::vector<std::string> boundary = repository.shallow_commits();
+  const std::vector<std::string> boundary = repository.boundary_commits();
   if (std::ranges::find(boundary, id) != boundary.end()) {
-    throw Error(
-        "this shallow clone lacks the parent of {}, so its change is unknown; run git fetch --unshallow",
-        revision);
+    throw Error("this clone lacks the parent of {}, so its change is unknown: {}", revision,
+                repository.is_shallow() ? kShallow : kGrafted);
   }
   const std::vector<std::string> parents = describe_commits({id}).at(0).parents;
   return {.commit = id, .base = parents.empty() ? "" : parents.front(), .tips = parents};
@@ -43,16 +66,11 @@ std::vector<uint32_t> number_of(const Index& index, const std::string& commit) {
 
 std::unique_ptr<Index> Project::open_index(const std::vector<std::string>& tips, IndexNeeds needs) {
   if (in_hook) needs.patience = Patience::GiveUp;
-  auto index = std::make_unique<Index>(sources, FixRules(repository, settings), tips, needs);
+  const FixRules rules(repository, settings);
+  auto index = std::make_unique<Index>(sources, rules, tips, needs);
   if (in_hook) return index;
-  if (!repository.shallow_commits().empty()) {
-    notice("this is a shallow clone, so older fixes are unknown; run git fetch --unshallow to get them");
-  }
-  if (index->lacks_blobs()) {
-    notice(
-        "some past files are not in this clone and were skipped; in a partial clone, run git fetch --refetch "
-        "--no-filter");
-  }
+  for (const std::string& remark : rules.notices()) notice(remark);
+  for (const std::string_view gap : gaps_in_history(repository, *index)) notice(gap);
   return index;
 }
 
@@ -81,6 +99,7 @@ Subject find_subject(Repository& repository, const std::string& revision,
     subject.tips = repository.pending_parents();
     subject.base = subject.tips.empty() ? "" : subject.tips.front();
     subject.files = staged_changes(subject.tips);
+    if (subject.files.empty()) subject.emptiness = "nothing is staged, so nothing was checked";
   } else {
     const std::string_view text = revision;
     const size_t dots = text.find("..");
@@ -90,6 +109,10 @@ Subject find_subject(Repository& repository, const std::string& revision,
                                   text.substr(dots + (text.substr(dots).starts_with("...") ? 3 : 2)));
     subject.files =
         changes_between(subject.base.empty() ? std::nullopt : std::optional(subject.base), *subject.commit);
+    if (subject.files.empty()) {
+      subject.emptiness = fmt::format("{} {}, so nothing was checked", revision,
+                                      subject.base == subject.commit ? "holds no commit" : "changes no file");
+    }
   }
   for (const std::string& history : histories) subject.tips.push_back(repository.resolve(history));
   return subject;
@@ -111,23 +134,34 @@ Report check(Project& project, const Subject& subject, const ReviewOptions& opti
     Knowledge knowledge(*index);
     knowledge.move_to(number_of(*index, subject.base), index->tips());
     report = Reviewer(project.sources, *index, options).review(knowledge, changeset, subject.base);
+    report.blindness = blindness_of(report, project.repository, *index, options);
   });
+  if (!subject.emptiness.empty()) report.notices.push_back(subject.emptiness);
   report.commit = subject.commit;
   describe_past(report.findings);
   return report;
 }
 
-Report audit(Project& project, const std::string& revision, const std::vector<std::string>& histories,
-             const ReviewOptions& options) {
-  if (revision == "HEAD" && project.head().empty()) return {};
-  std::vector<std::string> tips = {project.repository.resolve(revision)};
-  for (const std::string& history : histories) tips.push_back(project.repository.resolve(history));
+Subject find_tree(Repository& repository, const std::string& revision,
+                  const std::vector<std::string>& histories) {
+  if (revision == "HEAD" && !repository.find_commit(revision))
+    return {.emptiness = "there is no commit yet, so nothing was audited"};
+  const std::string commit = repository.resolve(revision);
+  Subject subject{.commit = commit, .base = commit, .tips = {commit}};
+  for (const std::string& history : histories) subject.tips.push_back(repository.resolve(history));
+  return subject;
+}
+
+Report audit(Project& project, const Subject& subject, const ReviewOptions& options) {
+  if (!subject.commit) return {.notices = {subject.emptiness}};
+  const std::vector<std::string>& tips = subject.tips;
   Report report;
   with_repair(project.repository, [&] {
     const std::unique_ptr<Index> index = project.open_index(tips);
     Knowledge knowledge(*index);
     knowledge.move_to(number_of(*index, tips.front()), index->tips());
     report = Reviewer(project.sources, *index, options).audit(knowledge, tips.front());
+    report.blindness = blindness_of(report, project.repository, *index, options);
   });
   if (report.audited_functions == 0 && !report.skipped.empty()) {
     throw Error("nothing could be audited: {}: {}", report.skipped.front().path,

@@ -30,6 +30,7 @@ struct Subject {
   std::string base;  // Empty for a first commit.
   std::vector<std::string> tips;
   FileChanges files;
+  std::string emptiness;  // Why there is nothing to look at; usually empty.
 };
 
 // `revision` is empty for the staged change, a commit, or A..B. `histories` name further history to use.
@@ -39,7 +40,10 @@ Subject find_subject(Repository& repository, const std::string& revision,
 // Throws Error if the change has source files and none could be read.
 Report check(Project& project, const Subject& subject, const ReviewOptions& options);
 
-Report audit(Project& project, const std::string& revision, const std::vector<std::string>& histories,
-             const ReviewOptions& options);
+// A commit's whole tree, for an audit.
+Subject find_tree(Repository& repository, const std::string& revision,
+                  const std::vector<std::string>& histories);
+
+Report audit(Project& project, const Subject& subject, const ReviewOptions& options);
 
 }  // namespace dejabug

@@ -9,6 +9,7 @@
 
 #include "git/repository.h"
 #include "history/sources.h"
+#include "match/suggestion.h"
 
 namespace dejabug {
 
@@ -19,13 +20,16 @@ struct Place {
   PlacedFunction function;
   uint32_t start_line = 0;
   uint32_t end_line = 0;
-  std::optional<std::string> suggestion;  // The function's text with the edit made.
+  Range statements;
+  std::optional<Suggestion> suggestion;
 
   static Place whole(std::string path, std::string object, const PlacedFunction& function) {
-    return {std::move(path), std::move(object), function, function.start_line, function.end_line()};
+    return {std::move(path),     std::move(object),   function,
+            function.start_line, function.end_line(), function->all_statements()};
   }
 
-  void narrow_to(Range statements) {
+  void narrow_to(Range part) {
+    statements = part;
     const Range lines = function->line_range(statements);
     start_line = function.start_line + lines.begin;
     end_line = function.start_line + lines.end - 1;
@@ -76,10 +80,13 @@ struct Report {
   std::vector<ChangedFunction> functions;
   std::vector<Finding> findings;
   std::vector<Skipped> skipped;
-  size_t ignored = 0;  // Findings that a comment or the baseline silenced.
+  std::vector<std::string> notices;  // What a reader should know of the run, such as that nothing was staged.
+  std::string blindness;             // Why finding nothing would prove nothing; empty if it would.
+  size_t ignored = 0;                // Findings that a comment or the baseline silenced.
   size_t audited_functions = 0;
   size_t known_commits = 0;
   size_t known_fixes = 0;
+  size_t known_fixed_functions = 0;
 };
 
 }  // namespace dejabug

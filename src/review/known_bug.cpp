@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "review/matcher.h"
-#include "review/suggestion.h"
+#include "match/matcher.h"
+#include "match/suggestion.h"
 
 namespace dejabug {
 namespace {
@@ -235,7 +235,7 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
     Finding& finding = findings.emplace_back(
         Finding{.kind = Finding::KnownBug, .place = place, .confidence = confidence, .fix = neighbour.fix});
     finding.place.narrow_to(shown_statements(*best, target));
-    finding.place.suggestion = carry_over(edits_of(lesson), match, target);
+    finding.place.suggestion = carry_over(edits_of(lesson), match, target, best);
     reported.push_back(&neighbour);
   }
   return findings;

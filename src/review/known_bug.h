@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "review/aligner.h"
+#include "match/aligner.h"
 #include "review/findings.h"
 #include "review/retrieval.h"
 

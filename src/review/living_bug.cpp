@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "match/matcher.h"
 #include "review/lineage.h"
-#include "review/matcher.h"
 
 namespace dejabug {
 namespace {

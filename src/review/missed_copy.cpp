@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "match/matcher.h"
+#include "match/suggestion.h"
 #include "review/lineage.h"
-#include "review/matcher.h"
-#include "review/suggestion.h"
 
 namespace dejabug {
 namespace {

@@ -24,6 +24,8 @@ class OtherRepositories {
 
   virtual ~OtherRepositories() = default;
 
+  virtual bool has_failed() const = 0;
+
   // One list for each question. Thread-safe. A failure gives a notice and empty lists, never an error.
   virtual std::vector<std::vector<Hit>> ask(std::span<const Question> questions, Wanted wanted) = 0;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "review/confirm.h"
 #include "review/living_bug.h"
 #include "review/pruning.h"
 #include "review/risk_model.h"
@@ -175,8 +176,10 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
   tbb::parallel_for(size_t{0}, changes.size(),
                     [&](size_t i) { outcomes[i] = review_function(context, *changes[i], foreign[i]); });
 
-  Report report{
-      .skipped = changeset.skipped, .known_commits = knowledge.commits(), .known_fixes = knowledge.fixes()};
+  Report report{.skipped = changeset.skipped,
+                .known_commits = knowledge.commits(),
+                .known_fixes = knowledge.fixes(),
+                .known_fixed_functions = knowledge.fixed_functions()};
   std::erase_if(report.skipped, [&](const Skipped& skipped) { return settings.excludes(skipped.path); });
   double summed_risk = 0;
   for (Outcome& outcome : outcomes) {
@@ -189,6 +192,7 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
   if (!options_.knn) add_undone(report.findings, find_undone_fixes(knowledge, changeset));
   drop_unwanted(report);
   keep_riskiest(report.findings);
+  confirm_suggestions(sources_, base, changeset.files, report.findings);
   return report;
 }
 
@@ -238,13 +242,17 @@ Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit) {
   std::vector<Report> parts(entries.size());
   tbb::parallel_for(size_t{0}, entries.size(),
                     [&](size_t i) { parts[i].findings = audit_file(knowledge, entries[i], parts[i]); });
-  Report report{.commit = commit, .known_commits = knowledge.commits(), .known_fixes = knowledge.fixes()};
+  Report report{.commit = commit,
+                .known_commits = knowledge.commits(),
+                .known_fixes = knowledge.fixes(),
+                .known_fixed_functions = knowledge.fixed_functions()};
   for (Report& part : parts) {
     std::ranges::move(part.findings, std::back_inserter(report.findings));
     std::ranges::move(part.skipped, std::back_inserter(report.skipped));
     report.audited_functions += part.audited_functions;
   }
   drop_unwanted(report);
+  confirm_suggestions(sources_, commit, {}, report.findings);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::confidence);
   return report;
 }

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
+#include "match/matcher.h"
+#include "match/suggestion.h"
 #include "review/known_bug.h"
-#include "review/matcher.h"
-#include "review/suggestion.h"
 
 namespace dejabug {
 namespace {
@@ -43,7 +43,7 @@ Finding undoing_finding(const Index& index, const Changeset& changeset, const Un
     finding.place.narrow_to(shown_statements({.statements = edits.front().added}, *change.after));
   const EditedFunction fix = {*lesson->before, *lesson->after, lesson->edits};
   finding.place.suggestion = change.after->content == lesson->before->content
-                                 ? change.before->text
+                                 ? take_back(*change.after, *change.before)
                                  : carry_over(fix, match_edits(fix, *change.after), *change.after);
   return finding;
 }

@@ -1,6 +1,11 @@
 #include "shared/http.h"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <curl/curl.h>
+
+#include <random>
+#include <thread>
 
 #include "base/environment.h"
 #include "base/error.h"
@@ -42,6 +47,31 @@ Http::Http(const std::string& address) {
   is_local_ = loopback.found_in(part_of(url.get(), CURLUPART_HOST));
   if (!user_.empty() && !address_.starts_with("https:") && !is_local_)
     throw Error("credentials are not sent over plain http; use https");
+}
+
+bool back_off(int attempt, std::chrono::steady_clock::time_point deadline) {
+  // Random, so that jobs which were refused together do not return together.
+  const auto pause = std::chrono::milliseconds(50 + (std::random_device()() % 50)) * (1 << attempt);
+  if (std::chrono::steady_clock::now() + pause >= deadline) return false;
+  std::this_thread::sleep_for(pause);
+  return true;
+}
+
+std::string Http::failure_of(const Reply& reply) const {
+  constexpr size_t kReasonBytes = 300;
+  if (reply.status == 0) return reply.body;
+  std::string text = fmt::format("HTTP status {}", reply.status);
+  // The first of each is the root cause's. A reply of another form, as from a proxy, could echo the request.
+  static const Pattern error_type(R"re("type" ?: ?"([a-z_]{1,60})")re");
+  static const Pattern error_reason(R"re("(?:reason|error|[Mm]essage)" ?: ?"((?:[^"\\]|\\.)+)")re");
+  if (std::string type; RE2::PartialMatch(reply.body, error_type, &type)) text += ", " + type;
+  if (std::string reason; RE2::PartialMatch(reply.body, error_reason, &reason)) {
+    const std::string header = user_.empty() ? "" : absl::Base64Escape(user_ + ":" + password_);
+    absl::StrReplaceAll({{header, "***"}, {password_, "***"}, {"name=" + user_, "name=***"}, {"\\\"", "\""}},
+                        &reason);
+    text += ": " + reason.substr(0, kReasonBytes);
+  }
+  return text;
 }
 
 Reply Http::send(const char* method, const std::string& path, const std::string& body,

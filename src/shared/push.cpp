@@ -90,8 +90,10 @@ void erase_and_publish(StoreWriter& store, const std::map<std::string, int64_t>&
 }  // namespace
 
 Pushed push(Project& project, StoreWriter& store, const std::string& name, Rewind rewind) {
-  if (!project.repository.shallow_commits().empty())
+  if (project.repository.is_shallow())
     throw Error("a shallow clone would take older fixes out of the store; run git fetch --unshallow");
+  if (!project.repository.grafts().empty())
+    throw Error("info/grafts could take fixes out of the store; run git replace --convert-graft-file");
   const std::string head = project.repository.resolve("HEAD");
   const int64_t tip_time = describe_commits({head}).at(0).time;
   std::vector<Json> documents;

@@ -22,14 +22,6 @@ std::string repository_name(const Repository& repository) {
   return (folder.filename() == ".git" ? folder.parent_path() : folder).filename().string();
 }
 
-std::string failure_of(const Reply& reply) {
-  static const Pattern error_type(R"re("type" ?: ?"([a-z_]{1,60})")re");
-  if (reply.status == 0) return reply.body;
-  std::string type;
-  RE2::PartialMatch(reply.body, error_type, &type);
-  return fmt::format("HTTP status {}{}{}", reply.status, type.empty() ? "" : ", ", type);
-}
-
 Json SharedSearch::search_for(const Question& question, Wanted wanted) const {
   const auto equals = [](const char* field, const Json& value) { return Json{{"term", {{field, value}}}}; };
   Json query = {{"filter", Json::array({equals("format", kStoreFormat)})},
@@ -55,15 +47,28 @@ Json SharedSearch::search_for(const Question& question, Wanted wanted) const {
           {"query", {{"bool", std::move(query)}}}};
 }
 
+// A busy server refuses the whole request, or single searches in it, with 429.
+Reply SharedSearch::send_patiently(const std::string& request) {
+  using std::chrono::milliseconds;
+  static const Pattern refused_search(R"([{,]\s*"status" ?: ?429\b)");
+  const auto deadline = std::chrono::steady_clock::now() + timeout_;
+  for (int attempt = 0;; ++attempt) {
+    const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
+    Reply reply = http_.send("POST", "/_msearch", request, std::max(left, milliseconds(1)));
+    const bool is_busy = reply.status == 429 || (reply.status == 200 && refused_search.found_in(reply.body));
+    if (!is_busy || !back_off(attempt, deadline)) return reply;
+  }
+}
+
 // Keeps what is usable of a partial answer, and then throws.
 void SharedSearch::read_reply(const Reply& reply, std::vector<std::vector<Hit>>& lists) {
-  if (reply.status != 200) throw Error("{}", failure_of(reply));
+  if (reply.status != 200) throw Error("{}", http_.failure_of(reply));
   const Json responses = parse_json(reply.body).at("responses");
   std::string problem = responses.size() == lists.size() ? "" : "it answered only in part";
   for (size_t i = 0; i < std::min(responses.size(), lists.size()); ++i) {
     const Json& response = responses.at(i);
     if (response.contains("error")) {
-      problem = failure_of({response.value("status", 500), to_text(response["error"])});
+      problem = http_.failure_of({response.value("status", 500), to_text(response["error"])});
       continue;
     }
     if (response.at("timed_out") == true || response.at("_shards").at("failed") != 0)
@@ -94,7 +99,7 @@ std::vector<std::vector<OtherRepositories::Hit>> SharedSearch::ask(std::span<con
                          cause));
   };
   try {
-    read_reply(http_.send("POST", "/_msearch", request, timeout_), lists);
+    read_reply(send_patiently(request), lists);
   } catch (const Error& error) {
     give_up(error.what());
   } catch (const Json::exception&) {

@@ -23,6 +23,7 @@ class SharedSearch : public OtherRepositories {
                std::chrono::milliseconds timeout)
       : http_(address), own_name_(std::move(own_name)), retrieval_(retrieval), timeout_(timeout) {}
 
+  bool has_failed() const override { return failed_; }
   std::vector<std::vector<Hit>> ask(std::span<const Question> questions, Wanted wanted) override;
 
  private:
@@ -34,6 +35,7 @@ class SharedSearch : public OtherRepositories {
   };
 
   Json search_for(const Question& question, Wanted wanted) const;
+  Reply send_patiently(const std::string& request);
   void read_reply(const Reply& reply, std::vector<std::vector<Hit>>& lists);
 
   Http http_;
@@ -46,8 +48,5 @@ class SharedSearch : public OtherRepositories {
 
 // What the store calls this repository: DEJABUG_REPOSITORY, or else origin's path, or else the folder's name.
 std::string repository_name(const Repository& repository);
-
-// Why a request failed, in words that hold no credentials.
-std::string failure_of(const Reply& reply);
 
 }  // namespace dejabug

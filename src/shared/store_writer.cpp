@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <random>
-#include <thread>
-
-#include "shared/search.h"
+#include "base/error.h"
 #include "shared/shared_document.h"
 
 namespace dejabug {
@@ -21,32 +18,26 @@ bool may_pass(long status) {
   return status == 0 || status == 429 || status >= 500;
 }
 
-// Random, so that jobs which were refused together do not return together.
-void back_off(int attempt) {
-  std::this_thread::sleep_for((50ms + std::chrono::milliseconds(std::random_device()() % 50)) *
-                              (1 << attempt));
-}
-
 }  // namespace
 
 Json StoreWriter::request(const char* method, const std::string& path, const std::string& body,
-                          long tolerated) {
+                          std::string_view tolerated) {
   for (int attempt = 1;; ++attempt) {
     const Reply reply = http_.send(method, path, body, 120s);
     if (reply.status == 200)
       return in_context("the shared store's reply", [&] { return parse_json(reply.body); });
-    if (reply.status == tolerated) return nullptr;
-    if (!may_pass(reply.status) || attempt == kAttempts)
-      throw Error("the shared store failed: {}", failure_of(reply));
+    const std::string failure = http_.failure_of(reply);
+    if (!tolerated.empty() && failure.find(tolerated) != std::string::npos) return nullptr;
+    if (!may_pass(reply.status) || attempt == kAttempts) throw Error("the shared store failed: {}", failure);
     back_off(attempt);
   }
 }
 
 void StoreWriter::prepare() {
-  Json indexes = request("GET", "/_mapping", "", 404);
+  Json indexes = request("GET", "/_mapping", "", "HTTP status 404");
   if (indexes.is_null()) {
     // Another job may create it first.
-    request("PUT", "", to_text(index_definition()), 400);
+    request("PUT", "", to_text(index_definition()), "resource_already_exists_exception");
     indexes = request("GET", "/_mapping");
   }
   for (const Json& index : indexes) {
@@ -91,7 +82,7 @@ void StoreWriter::bulk(std::vector<std::string> actions) {
       const bool was_done_already = status == 409 || (status == 404 && !item.contains("error"));
       if (status < 300 || was_done_already) continue;
       if (!may_pass(status) || attempt == kAttempts)
-        throw Error("the shared store refused a document: {}", failure_of({status, to_text(item)}));
+        throw Error("the shared store refused a document: {}", http_.failure_of({status, to_text(item)}));
       refused.push_back(std::move(actions[i]));
     }
     actions = std::move(refused);

@@ -27,9 +27,9 @@ class StoreWriter {
   void refresh();
 
  private:
-  // A failure with the status `tolerated` gives null.
+  // A failure whose description holds `tolerated` gives null.
   Json request(const char* method, const std::string& path, const std::string& body = "",
-               long tolerated = 200);
+               std::string_view tolerated = "");
   void bulk(std::vector<std::string> actions);
 
   Http http_;

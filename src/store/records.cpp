@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "base/bytes.h"
+#include "base/files.h"
 #include "base/hash.h"
 
 namespace dejabug {
@@ -19,26 +20,39 @@ int64_t key_of(RecordKind kind, uint64_t number) {
 
 Records::Records(std::filesystem::path path)
     : path_(std::move(path)),
+      exclusive_(is_on_network(path_.parent_path())),
       database_(nullptr, sqlite3_close_v2),
       select_(nullptr, sqlite3_finalize),
       insert_(nullptr, sqlite3_finalize) {
-  sqlite3* opened = nullptr;
-  const int status =
-      sqlite3_open_v2(path_.empty() ? ":memory:" : path_.c_str(), &opened,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-  database_.reset(opened);
+  int status = open();
+  if (!exclusive_ && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN || status == SQLITE_READONLY)) {
+    exclusive_ = true;
+    status = open();
+  }
   check(status);
-  sqlite3_busy_timeout(opened, kBusyMilliseconds);
-  execute(
-      "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA "
-      "secure_delete = OFF;"
-      "PRAGMA cell_size_check = ON;"
-      "CREATE TABLE IF NOT EXISTS records(key INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB); BEGIN");
   select_ = prepare("SELECT checksum, bytes FROM records WHERE key = ?");
   insert_ = prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?)");
 }
 
 Records::~Records() = default;
+
+int Records::open() {
+  database_.reset();
+  sqlite3* opened = nullptr;
+  const int status =
+      sqlite3_open_v2(path_.empty() ? ":memory:" : path_.c_str(), &opened,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  database_.reset(opened);
+  if (status != SQLITE_OK) return status;
+  sqlite3_busy_timeout(opened, kBusyMilliseconds);
+  const std::string setup = fmt::format(
+      "PRAGMA locking_mode = {}; PRAGMA page_size = 16384;"
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF;"
+      "PRAGMA cell_size_check = ON;"
+      "CREATE TABLE IF NOT EXISTS records(key INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB); BEGIN",
+      exclusive_ ? "EXCLUSIVE" : "NORMAL");
+  return sqlite3_exec(opened, setup.c_str(), nullptr, nullptr, nullptr);
+}
 
 std::unique_ptr<Records> Records::copy_of(const std::filesystem::path& path) {
   auto copy = std::make_unique<Records>("");
@@ -119,7 +133,7 @@ void Records::erase(RecordKind kind, uint64_t number) {
 
 void Records::clear() {
   const std::scoped_lock lock(mutex_);
-  execute("DELETE FROM records");
+  execute("DELETE FROM records; COMMIT; VACUUM; BEGIN");
 }
 
 void Records::commit() {

@@ -150,7 +150,8 @@ void Function::write(ByteWriter& writer) const {
   put_column(writer, tokens,
              [&](const Token& t) { return t.bytes.begin - std::exchange(offset, t.bytes.end); });
   put_column(writer, tokens, [](const Token& t) {
-    return (t.bytes.size() << 4) | (static_cast<uint32_t>(t.role) << 1) | static_cast<uint32_t>(t.filler);
+    return (t.bytes.size() << 5) | (static_cast<uint32_t>(t.declares) << 4) |
+           (static_cast<uint32_t>(t.role) << 1) | static_cast<uint32_t>(t.filler);
   });
   put_column(writer, statements, [](const Statement& s) { return (s.tokens.size() << 2) | s.kind; });
   put_column(writer, tree, [](const TreeNode& n) { return n.type; });
@@ -171,7 +172,8 @@ Function Function::read(ByteReader& reader) {
   Token previous{};
   get_column<uint32_t>(reader, function.tokens, [&](Token& t, uint32_t packed) {
     t.bytes.begin += previous.bytes.end;
-    t.bytes.end = t.bytes.begin + (packed >> 4);
+    t.bytes.end = t.bytes.begin + (packed >> 5);
+    t.declares = (packed & 16) != 0;
     if (t.bytes.begin < previous.bytes.end || t.bytes.begin >= t.bytes.end ||
         t.bytes.end > function.text.size())
       throw Damaged("a token lies outside its text");

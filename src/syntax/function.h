@@ -20,7 +20,8 @@ struct Token {
   uint32_t line;  // From 0, the function's first.
   uint32_t hash;  // Of the spelling. A string's ignores its quotes and the names of locals inside it.
   Role role;
-  bool filler;  // Says nothing about behaviour: a block's braces, `final`, needless parentheses.
+  bool filler;            // Says nothing about behaviour: a block's braces, `final`, needless parentheses.
+  bool declares = false;  // A local's name where it is declared; in Python, wherever it is assigned.
 
   // The same for all local variables.
   uint32_t key() const { return role == Role::Local ? 1 : hash; }

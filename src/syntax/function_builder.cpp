@@ -156,7 +156,8 @@ class Builder {
     if (is_mark && text == "}" && function_.statements.back().kind == Statement::End)
       next_ = Statement::Sequel;
     function_.statements.back().tokens.end = at + 1;
-    function_.tokens.push_back({node.bytes, node.line, 0, role_of(node), filler});
+    function_.tokens.push_back(
+        {node.bytes, node.line, 0, role_of(node), filler, declared && node.is(kVariable)});
 
     if (node.is(kVariable) && declared) declared_.insert(text);
     if (node.is(kVariable) && !is_any(previous_, {".", "::", "?."}) &&

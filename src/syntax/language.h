@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "syntax/language_words.h"
+
 struct TSLanguage;
 
 namespace dejabug {
@@ -60,6 +62,7 @@ struct Language {
   const TSLanguage* (*grammar)();
   Lexis lexis;
   NodeRules nodes;
+  Words words = words_of_language(name);
 };
 
 std::span<const Language> languages();

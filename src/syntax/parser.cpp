@@ -167,6 +167,11 @@ std::optional<SyntaxTree> parse(const Language& language, std::string_view text)
   return flatten(grammar_of(language), cursor);
 }
 
+uint32_t traits_of(const Language& language, uint16_t type) {
+  const std::vector<uint32_t>& traits = grammar_of(language).traits;
+  return type < traits.size() ? traits[type] : kNamed | kError;
+}
+
 std::string_view type_name(const Language& language, uint16_t type) {
   const char* name = ts_language_symbol_name(language.grammar(), type);
   return name == nullptr ? "ERROR" : name;

@@ -66,6 +66,7 @@ struct SyntaxTree {
 // Empty if the text is too long, or the parser gave up. Thread-safe.
 std::optional<SyntaxTree> parse(const Language& language, std::string_view text);
 
+uint32_t traits_of(const Language& language, uint16_t type);
 std::string_view type_name(const Language& language, uint16_t type);
 
 // Names in the language's table entry that its grammar lacks.

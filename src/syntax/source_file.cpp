@@ -31,6 +31,10 @@ SourceFile SourceFile::too_large() {
 SourceFile SourceFile::from_bytes(const Language& language, std::string bytes) {
   if (bytes.size() > limits::kFileBytes) return too_large();
   SourceFile file{.language = &language};
+  const size_t line_end = bytes.find('\n');
+  // In UTF-16 a zero byte stands between the two.
+  const size_t unit = is_utf16(bytes) ? 2 : 1;
+  file.uses_crlf = line_end != std::string::npos && line_end >= unit && bytes[line_end - unit] == '\r';
   try {
     file.text = decode_text(std::move(bytes));
   } catch (const Error& error) {

@@ -13,7 +13,8 @@ struct SourceFile {
   const Language* language = nullptr;
   std::string text;
   Outline outline;
-  std::string unusable;    // Why it has no members, if it could not be read.
+  std::string unusable;  // Why it has no members, if it could not be read.
+  bool uses_crlf = false;
   bool generated = false;  // Written by a program: marked so, or minified.
 
   static SourceFile from_bytes(const Language& language, std::string bytes);

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "review/aligner.h"
+#include "match/aligner.h"
 #include "syntax/edit.h"
 
 namespace dejabug {

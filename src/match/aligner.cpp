@@ -1,4 +1,4 @@
-#include "review/aligner.h"
+#include "match/aligner.h"
 
 #include <algorithm>
 

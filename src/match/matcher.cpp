@@ -1,4 +1,4 @@
-#include "review/matcher.h"
+#include "match/matcher.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "baseline/baseline.h"
+#include "history/snapshot.h"
+#include "review/findings.h"
+
+namespace dejabug {
+
+// A hash of the code that a finding is about, and of the edit that the code lacks. Names of files, functions
+// and locals, lines and commits do not count. Baselines store it, so it must never change.
+std::string identity_of(const Finding& finding);
+
+// Takes the accepted findings out of the report. An entry accepts one finding: in its own function, or
+// anywhere once `files` no longer have that function. Entries that were used are brought up to date.
+void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report);
+
+// Returns how many.
+size_t accept_warnings(Baseline& baseline, const Report& report);
+
+}  // namespace dejabug
