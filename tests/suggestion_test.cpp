@@ -117,6 +117,9 @@ TEST_F(Suggesting, NeedsEachNameToBeVisible) {
   const std::string including = "#include \"state.h\"\n" + std::string(kLoad);
   EXPECT_NE(guarded("if (!buf) state.failures++;", including), kNone);
   EXPECT_EQ(guarded("if (!buf) state.retries++;", including), kNone);
+  EXPECT_EQ(guarded("if (!buf) state.retries++;",
+                    "struct job { int retries; };\n" + including + "int f() { return state.failures; }\n"),
+            kNone);
 }
 
 TEST_F(Suggesting, NeedsImportsAndMembersOfTheSameClass) {
@@ -184,6 +187,14 @@ TEST_F(Suggesting, ChecksTheTypesOfTheLocalsThatItUses) {
   const std::string fixed = with_guard(buggy, "if (name->id < 0) return r;");
   EXPECT_EQ(patched("c", buggy, fixed, types + replaced(buggy, "job", "tag")), kNone);
   EXPECT_EQ(patched("c", buggy, fixed, types + buggy), types + fixed);
+
+  EXPECT_EQ(guarded("free(buf + 1);", replaced(kLoad, "char *buf", "const char *buf")), kNone);
+
+  const std::string wider = replaced(kLoad, "int r = 0", "long r = 0");
+  EXPECT_EQ(patched("c", kLoad, wider, replaced(kLoad, "    free", "    scan(buf, &r);\n    free")), kNone);
+  EXPECT_EQ(patched("c", kLoad, replaced(kLoad, "name, n);", "name, n - 1);"),
+                    replaced(kLoad, "memcpy", "wmemcpy")),
+            kNone);
 
   const std::string reassigned = replaced(kRender, "  paintTiles", "  if (!tiles) tiles = [];\n  paintTiles");
   const std::string with_let = replaced(reassigned, "const tiles", "let tiles");

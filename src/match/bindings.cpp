@@ -74,13 +74,15 @@ std::optional<std::string_view> Bindings::spelling_of_local(const Token& token) 
   const std::string_view name = source_.after.spelling(token);
   const bool target_has_name = in_target_.contains(identity_of_old(token));
   if (!in_old_version_.contains(identity)) return target_has_name ? std::nullopt : std::optional(name);
-  if (const auto bound = bound_.find(identity); bound != bound_.end())
-    return bound->second != nullptr ? std::optional(target_.spelling(*bound->second)) : std::nullopt;
-  // The same name will do, unless it stands for another local there.
-  const bool is_taken = std::ranges::any_of(bound_, [&](const auto& entry) {
-    return entry.second != nullptr && identity_of_old(*entry.second) == identity_of_old(token);
-  });
-  return target_has_name && !is_taken ? std::optional(name) : std::nullopt;
+  // Without a counterpart, the same name will do. Neither may also stand for another name of the source.
+  const auto bound = bound_.find(identity);
+  const Token* theirs = bound != bound_.end() ? bound->second : target_has_name ? &token : nullptr;
+  const auto is_shared = [&](const auto& entry) {
+    return entry.first != identity && entry.second != nullptr &&
+           identity_of_old(*entry.second) == identity_of_old(*theirs);
+  };
+  if (theirs == nullptr || std::ranges::any_of(bound_, is_shared)) return std::nullopt;
+  return theirs == &token ? name : target_.spelling(*theirs);
 }
 
 // As in `{size}`, `{size: 1}` or `f(size = 1)`, where the name also picks a field or a parameter.
@@ -135,10 +137,12 @@ std::optional<std::string_view> Bindings::spelling_of_new(uint32_t token) const 
   if (added.role != Role::Name && added.role != Role::String) return written;
   if (const auto bound = bound_.find(identity_of_new(added)); bound != bound_.end()) {
     if (bound->second == nullptr) return std::nullopt;
-    // A target that uses both names does not use one in place of the other.
-    // And two strings that stand in the same place need not mean the same.
+    // A constant or field may stand for another, unless the target uses both. Another string may mean
+    // something else, and another callee may take other types.
+    const bool is_called = token + 1 < source_.after.tokens.size() &&
+                           source_.after.spelling(source_.after.tokens[token + 1]) == "(";
     if (bound->second->hash != added.hash &&
-        (added.role == Role::String || in_target_.contains(identity_of_new(added))))
+        (added.role == Role::String || is_called || in_target_.contains(identity_of_new(added))))
       return std::nullopt;
     return target_.spelling(*bound->second);
   }

@@ -80,6 +80,7 @@ struct LocalType {
   bool is_number = true;
   bool is_pointer = false;
   bool is_read_only = false;
+  bool points_to_read_only = false;
 
   LocalType(const Anatomy& code, uint32_t declaration) {
     const Function& function = code.function();
@@ -87,6 +88,7 @@ struct LocalType {
     bool has_mutable_mark = false;
     for (const Token* token : code.type_of(declaration)) {
       const std::string_view word = function.spelling(*token);
+      points_to_read_only |= is_read_only && word == "*";
       is_read_only = (is_read_only && word != "*") || is_listed(words.read_only, word);
       has_mutable_mark |= word == words.mutable_mark;
       if (is_listed(words.modifiers, word) || is_listed(words.read_only, word) ||
@@ -115,7 +117,7 @@ class Fitter {
   bool fits() const {
     std::set<uint32_t> edited;
     for (uint32_t token = 0; token < origins_.size(); ++token) {
-      if (!keeps_its_meaning(token)) return false;
+      if (!keeps_its_meaning(token) || !bears_new_type(token)) return false;
       if (!origins_[token].is_added) continue;
       if (!is_allowed_there(token)) return false;
       edited.insert(result_.statement_of(token));
@@ -151,6 +153,20 @@ class Fitter {
     };
     return !is_added || !token_at(token).declares || words_.function_scope || !redeclares(result_, token) ||
            redeclares(new_, origin);
+  }
+
+  // A local that the edit gives another type may be used only as the source uses it.
+  bool bears_new_type(uint32_t token) const {
+    if (origins_[token].is_added || token_at(token).role != Role::Local) return true;
+    const uint32_t was = target_.declaration_of(origins_[token].token);
+    const uint32_t now = result_.declaration_of(token);
+    if (was == kNone || now == kNone || now == token) return true;
+    const LocalType before(target_, was);
+    const LocalType after(result_, now);
+    const std::vector<Statement>& known = new_.function().statements;
+    return before.spelled == after.spelled || !before.is_named || !after.is_named ||
+           std::ranges::find(known, result_.function().statements[result_.statement_of(token)].key,
+                             &Statement::key) != known.end();
   }
 
   bool is_allowed_there(uint32_t token) const {
@@ -218,10 +234,14 @@ class Fitter {
       const LocalType found(result_, theirs);
       if (token != theirs && is_assigned(result_, token) && found.is_read_only && !wanted.is_read_only)
         return false;
+      const bool is_only_compared = is_any(result_.spelling(token + 1), {"==", "!=", "&&", "||"});
+      if (found.points_to_read_only != wanted.points_to_read_only &&
+          (found.points_to_read_only ? !is_only_compared : result_.spelling(token + 1) == "="))
+        return false;
       const bool any_number =
           wanted.is_number && found.is_number && !has_format && result_.spelling(token - 1) != "&";
-      const bool any_pointer =
-          wanted.is_pointer && found.is_pointer && !adds_name && result_.spelling(token + 1) != "=";
+      const bool any_pointer = wanted.is_pointer && found.is_pointer && !adds_name &&
+                               !is_any(result_.spelling(token + 1), {"=", "[", "->"});
       if (wanted.is_named && found.is_named && wanted.spelled != found.spelled && !any_number && !any_pointer)
         return false;
     }

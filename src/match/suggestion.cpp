@@ -91,7 +91,8 @@ std::vector<Mention> outward_mentions(const Function& function) {
   std::vector<Mention> mentions = mentions_in(*function.language, function.text);
   std::erase_if(mentions, [&](const Mention& mention) {
     const Token* token = token_at(function, mention.offset);
-    if (token == nullptr) return true;
+    const bool is_own_name = mention.name == function.short_name() && token != nullptr && token->filler;
+    if (token == nullptr || is_own_name) return true;
     const bool is_label = (mention.next == ":" && is_any(mention.previous, {";", "{", "}"})) ||
                           is_listed(words.jumps, mention.previous);
     return token->role == Role::Name ? mention.is_key || is_label || is_listed(words.self, mention.name)

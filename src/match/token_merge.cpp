@@ -36,6 +36,7 @@ class Merger {
     const Range added = new_.token_range(replacement.added);
     const Range theirs = target_.token_range(replacement.target);
     const std::vector<uint32_t> counterparts = counterparts_of(removed, theirs);
+    if (calls_another(removed, counterparts)) return false;
     anchor_near(replacement);
     const std::vector<Hunk> hunks = diff(
         token_hashes(old_, removed, [&](const Token& token) { return bindings_.identity_of_old(token); }),
@@ -101,6 +102,17 @@ class Merger {
         return false;
     }
     return true;
+  }
+
+  // What is right for the arguments or the result of one function says little about another's.
+  bool calls_another(Range removed, std::span<const uint32_t> counterparts) const {
+    for (uint32_t i = 0; i + 1 < removed.size(); ++i) {
+      const Token& old = old_.tokens[removed.begin + i];
+      if (old.role == Role::Name && !old.filler && old_.spelling(old_.tokens[removed.begin + i + 1]) == "(" &&
+          counterparts[i] != kNone && target_.tokens[counterparts[i]].hash != old.hash)
+        return true;
+    }
+    return false;
   }
 
   // As when the fix adds the key 'b' beside 'a', and the target has 'b' in the place of 'a'.

@@ -139,6 +139,7 @@ class View {
     if (owner != nullptr && is_private_to(*owner, mention.name)) return false;
     if (words_.has_headers() && !words_.bare_members) return owner != nullptr || is_declaration(mention);
     const bool is_definition = owner != nullptr ? is_own_name(*owner, mention) : true;
+    if (words_.binds_every_name && !is_definition) return false;
     if (!is_in_class(mention)) return true;
     if (!words_.bare_members) return !is_definition;
     const bool is_type = !is_definition && std::isupper(static_cast<unsigned char>(mention.name[0])) != 0 &&
@@ -194,6 +195,30 @@ class View {
            has_mention(witnesses_, need.name, fits);
   }
 
+  // Whether a struct declares the name beside the fields that the file uses on the same receiver, if it uses
+  // any.
+  bool is_field_of_receiver(const Need& need) const {
+    std::set<std::string_view> siblings;
+    for (const auto& [name, mention] : file_.mentions) {
+      if (mention.is_member && mention.receiver == need.receiver) siblings.insert(name);
+    }
+    const auto declares_it = [&](const Names& names) {
+      return has_mention(names, need.name, [&](const Mention& field) {
+        const auto is_beside = [&](const Mention& other) {
+          return !other.is_member && field.braces.contains(other.offset);
+        };
+        const bool is_in_struct =
+            !field.is_member && field.bracket != 0 && (&names != &file_ || owner_of(field) == nullptr);
+        return is_in_struct &&
+               (siblings.empty() || std::ranges::any_of(siblings, [&](std::string_view sibling) {
+                  return has_mention(names, sibling, is_beside);
+                }));
+      });
+    };
+    return declares_it(file_) ||
+           std::ranges::any_of(headers_.own, [&](const NamesPointer& names) { return declares_it(*names); });
+  }
+
   bool has_member(const Need& need) const {
     if (is_listed(words_.self, need.receiver)) {
       const auto is_own = [&](const Mention& mention) {
@@ -216,10 +241,8 @@ class View {
       return true;
     if (is_listed(words_.builtins, need.receiver) || is_listed(words_.library_members, need.name))
       return true;
-    const auto is_field = [](const Mention& mention) { return mention.is_member || mention.bracket != 0; };
-    const bool is_declared = !words_.has_headers() || has_mention(file_, need.name, is_field) ||
-                             has_mention(headers_.own, need.name, is_field);
-    return is_declared && has_mention(witnesses_, need.name, is_used_on(need.source_receiver));
+    return (!words_.has_headers() || is_field_of_receiver(need)) &&
+           has_mention(witnesses_, need.name, is_used_on(need.source_receiver));
   }
 
   const Names& file_;

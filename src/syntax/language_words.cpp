@@ -103,7 +103,8 @@ Words python_words() {
       .library_members =
           "append copy decode encode endswith extend format get items join keys lower lstrip pop "
           "replace rstrip setdefault split startswith strip update upper values",
-      .function_scope = true};
+      .function_scope = true,
+      .binds_every_name = true};
 }
 
 Words javascript_words() {

@@ -34,6 +34,7 @@ struct Words {
   std::string_view library_members;          // Well-known members of the built-in types.
   std::vector<Header> headers;               // What the standard ones declare, where files include others.
   bool function_scope = false;               // A local lives on after its block.
+  bool binds_every_name = false;             // A file defines or imports all but the builtins by name.
   bool bare_members = false;                 // A method can name a member without `this`.
   bool arrow_selects = false;                // `a->b` names a member.
   bool named_arguments = false;              // As in `f(size = 1)`.
