@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "learn/mined_pairs.h"
 #include "sandbox.h"
 #include "syntax/extract.h"
+#include "training/mined_pairs.h"
 
 namespace dejabug {
 namespace {

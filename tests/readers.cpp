@@ -9,13 +9,13 @@
 #include "baseline/baseline.h"
 #include "clones/measure.h"
 #include "history/ancestry.h"
-#include "history/catalog.h"
 #include "history/issues.h"
-#include "history/lesson.h"
+#include "index/catalog.h"
+#include "index/past_fix.h"
+#include "index/records.h"
 #include "kernel/kernel.h"
 #include "lsp/frames.h"
-#include "match/suggestion.h"
-#include "store/records.h"
+#include "patch/suggestion.h"
 #include "syntax/definition.h"
 #include "tbcnn/model.h"
 #include "tbcnn/tensor_file.h"
@@ -58,12 +58,12 @@ void use_model_description(const std::string& bytes) {
   use_model(write_tensors(parse_json(bytes), tensors));
 }
 
-void use_lesson(const std::string& bytes) {
-  const Lesson lesson = Lesson::parse(compress(bytes));
-  to_sexpr(*lesson.after);
-  if (!lesson.before) return;
-  const EditedFunction fix = {*lesson.before, *lesson.after, lesson.edits};
-  carry_over(fix, match_edits(fix, *lesson.before), *lesson.before);
+void use_past_fix(const std::string& bytes) {
+  const PastFix fix = PastFix::parse(compress(bytes));
+  to_sexpr(*fix.after);
+  if (!fix.before) return;
+  const EditedFunction source = {*fix.before, *fix.after, fix.edits};
+  carry_over(source, match_edits(source, *fix.before), *fix.before);
 }
 
 std::string sample_history() {
@@ -118,7 +118,7 @@ void use_source(const std::string& bytes) {
   for (const PlacedFunction& function : functions) {
     // What was parsed must also read back from the index.
     try {
-      if (function) Lesson::parse(Lesson{.after = function}.serialize());
+      if (function) PastFix::parse(PastFix{.after = function}.serialize());
     } catch (const Damaged&) {
       std::abort();
     }
@@ -142,11 +142,11 @@ const std::vector<Reader> kReaders = {
     {"model", [] { return small_model().serialize(); }, use_model},
     {"model-description", [] { return to_text(TensorFile(small_model().serialize()).description()); },
      use_model_description},
-    {"lesson",
-     [] { return decompress(Lesson{"a.c", sample_function("a"), sample_function("!a")}.serialize()); },
-     use_lesson},
+    {"past-fix",
+     [] { return decompress(PastFix{{}, "a.c", sample_function("a"), sample_function("!a")}.serialize()); },
+     use_past_fix},
     {"history", sample_history, use_history},
-    {"catalog", [] { return Catalog{.verdicts = {{}}, .documents = {{}}}.serialize(); },
+    {"catalog", [] { return Catalog{.verdicts = {{}}, .entries = {{}}}.serialize(); },
      [](const std::string& bytes) { Catalog::parse(bytes, 0).describes(History()); }},
     {"fingerprint", sample_fingerprint, use_fingerprint},
     {"lsp-frames", [] { return to_frame("{}") + to_frame("[1]"); }, use_frames},

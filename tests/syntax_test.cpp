@@ -4,8 +4,8 @@
 #include <random>
 
 #include "base/text.h"
+#include "changes/edit.h"
 #include "sandbox.h"
-#include "syntax/edit.h"
 #include "syntax/parser.h"
 #include "syntax/pieces.h"
 #include "syntax/source_file.h"

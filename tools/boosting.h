@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "review/risk_model.h"
+#include "risk/model.h"
 
 namespace dejabug {
 

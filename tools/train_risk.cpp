@@ -5,10 +5,10 @@
 #include <cmath>
 #include <map>
 
+#include "app/check.h"
+#include "app/hindsight.h"
 #include "base/progress.h"
 #include "boosting.h"
-#include "learn/hindsight.h"
-#include "review/check.h"
 
 namespace dejabug {
 namespace {
@@ -18,8 +18,8 @@ constexpr double kNoteShare = 0.02;
 // Each repository weighs as much as so many functions, whatever its size.
 constexpr float kRepositoryWeight = 10'000;
 
-void collect(uint32_t repository, std::vector<Example>& examples) {
-  Project project;
+void collect(const std::string& folder, uint32_t repository, std::vector<Example>& examples) {
+  Project project(folder);
   const std::unique_ptr<Index> index = project.open_sound_index();
   const Hindsight hindsight(project.sources, *index);
   const size_t first = examples.size();
@@ -118,8 +118,7 @@ void train(std::span<char*> folders) {
     throw Error("usage: train-risk REPOSITORY... > models/risk.json, with at least {} repositories", kFolds);
   std::vector<Example> examples;
   for (uint32_t repository = 0; repository < folders.size(); ++repository) {
-    const WorkingFolder folder(folders[repository]);
-    collect(repository, examples);
+    collect(folders[repository], repository, examples);
   }
   notice(fmt::format("{} changed functions, {} later fixed", examples.size(),
                      std::ranges::count(examples, 1.0F, &Example::label)));

@@ -66,18 +66,4 @@ FileLock::~FileLock() {
   if (held()) close(descriptor_);
 }
 
-WorkingFolder::WorkingFolder(const std::filesystem::path& folder) {
-  if (chdir(folder.c_str()) != 0)
-    throw Error("cannot change to {}: {}", folder.string(), std::strerror(errno));
-}
-
-WorkingFolder::~WorkingFolder() {
-  std::error_code ignored;
-  std::filesystem::current_path(previous_, ignored);
-}
-
-std::string WorkingFolder::name() {
-  return printable(std::filesystem::current_path().filename().string());
-}
-
 }  // namespace dejabug

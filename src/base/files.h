@@ -34,18 +34,4 @@ class FileLock {
   int descriptor_;
 };
 
-// Makes a folder the working one while it lives. No other thread may depend on that meanwhile.
-class WorkingFolder {
- public:
-  explicit WorkingFolder(const std::filesystem::path& folder);
-  WorkingFolder(const WorkingFolder&) = delete;
-  WorkingFolder& operator=(const WorkingFolder&) = delete;
-  ~WorkingFolder();
-
-  static std::string name();
-
- private:
-  std::filesystem::path previous_ = std::filesystem::current_path();
-};
-
 }  // namespace dejabug

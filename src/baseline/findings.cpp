@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/hash.h"
-#include "history/lesson.h"
+#include "index/past_fix.h"
 
 namespace dejabug {
 namespace {

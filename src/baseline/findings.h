@@ -3,8 +3,8 @@
 #include <string>
 
 #include "baseline/baseline.h"
-#include "history/snapshot.h"
-#include "review/findings.h"
+#include "changes/snapshot.h"
+#include "detect/findings.h"
 
 namespace dejabug {
 

@@ -14,7 +14,7 @@ ExitStatus run(const AuditOptions& options) {
   Project project;
   const Subject subject = find_tree(project.repository, options.revision, options.output.histories);
   const ReviewOptions review{.settings = project.settings, .others = options.store.open(project.repository)};
-  return options.output.print(project, subject, audit(project, subject, review), "audit");
+  return options.output.print(project, audit(project, subject, review), "audit");
 }
 
 }  // namespace

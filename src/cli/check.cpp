@@ -1,5 +1,6 @@
 #include "cli/review_output.h"
 #include "cli/store_options.h"
+#include "papers/knn.h"
 
 namespace dejabug {
 namespace {
@@ -18,11 +19,13 @@ ExitStatus run(const CheckOptions& options) {
     throw Error("the range {} has no base; is a variable unset?", options.revision);
   Project project;
   const ReviewOptions review{.settings = project.settings,
-                             .knn = options.classifier == "knn" ? std::optional(options.k) : std::nullopt,
                              .kernel = kernel_named(options.kernel),
                              .others = options.store.open(project.repository)};
   const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
-  return options.output.print(project, subject, check(project, subject, review), "check");
+  return options.output.print(project,
+                              options.classifier == "knn" ? check_by_knn(options.k, project, subject, review)
+                                                          : check(project, subject, review),
+                              "check");
 }
 
 }  // namespace

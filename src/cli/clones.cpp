@@ -1,9 +1,9 @@
-#include "baseline/clones.h"
+
+#include "app/clones.h"
 
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "clones/semantic.h"
 #include "report/clones_output.h"
 #include "report/html.h"
 #include "report/review_text.h"
@@ -11,86 +11,14 @@
 namespace dejabug {
 namespace {
 
-// Below this, nearly every function has a clone.
-constexpr size_t kMinTokensWithNoise = 25;
-
-struct ClonesOptions {
-  std::vector<std::string> paths = {"."};
+struct ClonesOptions : CloneOptions {
   std::string format = "text";
   std::string fail_on = "none";
-  std::string since;
-  std::string model;
-  double min_similarity = 0;
-  size_t min_tokens = 0;
   size_t limit = 10;
-  bool semantic = false;
-  bool all = false;
-  bool no_index = false;
   bool write_baseline = false;
 };
 
-// The search that the options and the repository's settings describe.
-class Job {
- public:
-  explicit Job(const ClonesOptions& options)
-      : options_(options),
-        surroundings_(options.paths),
-        model_(options.semantic ? Model::load(options.model) : nullptr) {}
-
-  Corpus read(const std::string& revision) const {
-    const auto usual = static_cast<size_t>(surroundings_.settings.min_tokens);
-    const size_t min_tokens = options_.all ? std::min(usual, kMinTokensWithNoise) : usual;
-    return read_corpus(options_.paths, surroundings_,
-                       {options_.min_tokens > 0 ? options_.min_tokens : min_tokens, options_.all,
-                        !options_.no_index, model_ ? embedder_of(*model_) : Embedder(), revision});
-  }
-
-  CloneSearch search(const Corpus& corpus) const {
-    return {corpus,
-            options_.min_similarity > 0 ? options_.min_similarity : surroundings_.settings.min_similarity,
-            noises()};
-  }
-
-  Clones find(const Corpus& corpus) const {
-    return model_ ? semantic_clones(corpus, *model_, noises()) : search(corpus).groups();
-  }
-
-  ShownPath path_in_repository() const {
-    return [this](const std::string& path) { return surroundings_.path_in_repository(path); };
-  }
-
-  void write_baseline(const Corpus& corpus, Clones& clones) const {
-    Baseline baseline(surroundings_.required_repository());
-    // A search with other thresholds cannot tell that a group is gone.
-    const bool is_usual =
-        options_.min_similarity == 0 && options_.min_tokens == 0 && !options_.all && options_.model.empty();
-    accept_groups(baseline, findings(corpus, clones), is_usual ? StaleGroups::Erase : StaleGroups::Keep);
-    baseline.save(surroundings_.required_repository());
-    notice(fmt::format("wrote {} to {}", counted(clones.groups.size(), "group"), kBaselineFile));
-  }
-
-  void keep_new(const Corpus& corpus, Clones& clones) const {
-    if (surroundings_.repository && !options_.all)
-      drop_accepted(Baseline(*surroundings_.repository), findings(corpus, clones));
-    if (options_.since.empty()) return;
-    const Corpus past = read(surroundings_.required_repository().merge_base(options_.since, "HEAD"));
-    Clones past_clones = find(past);
-    drop_older(findings(past, past_clones), findings(corpus, clones));
-  }
-
- private:
-  CloneFindings findings(const Corpus& corpus, Clones& clones) const {
-    return {surroundings_, corpus, clones, options_.semantic ? "semantic-clone" : "clone"};
-  }
-
-  Noises noises() const { return options_.all ? Noises::Show : Noises::Hide; }
-
-  const ClonesOptions& options_;
-  Surroundings surroundings_;
-  std::shared_ptr<const Model> model_;
-};
-
-std::string formatted(const ClonesOptions& options, const Job& job, const Corpus& corpus,
+std::string formatted(const ClonesOptions& options, const CloneJob& job, const Corpus& corpus,
                       const Clones& clones) {
   if (options.format == "json") return to_text(to_json(corpus, clones), 2) + "\n";
   if (options.format == "text") {
@@ -101,19 +29,21 @@ std::string formatted(const ClonesOptions& options, const Job& job, const Corpus
   const bool is_html = options.format == "html";
   const size_t with_code = is_html ? SIZE_MAX : options.format == "markdown" ? options.limit : 0;
   // Code hosts want paths from the repository's root.
-  const ShownPath shown_path =
-      is_html || options.format == "lines" ? std::identity() : job.path_in_repository();
+  const auto shown_path = [&](const std::string& path) {
+    return is_html || options.format == "lines" ? path : job.surroundings().path_in_repository(path);
+  };
   const Page page{options.semantic ? "clones --semantic" : "clones", tally(corpus, clones),
                   diagnostics_of(corpus, clones, with_code, shown_path), corpus.skipped};
   return is_html ? to_html(page, corpus, clones) : format_page(page, options.format);
 }
 
 ExitStatus run(const ClonesOptions& options) {
-  const Job job(options);
-  const Corpus corpus = job.read("");
+  const CloneJob job(options);
+  const Corpus corpus = job.read();
   Clones clones = job.find(corpus);
   if (options.write_baseline) {
-    job.write_baseline(corpus, clones);
+    job.accept(corpus, clones);
+    notice(fmt::format("wrote {} to {}", counted(clones.groups.size(), "group"), kBaselineFile));
     return kRan;
   }
   job.keep_new(corpus, clones);

@@ -1,6 +1,6 @@
 #include "cli/training_options.h"
-#include "learn/eval_defects.h"
-#include "learn/eval_network.h"
+#include "papers/eval_defects.h"
+#include "papers/eval_network.h"
 #include "report/terminal.h"
 
 namespace dejabug {

@@ -33,8 +33,9 @@ ExitStatus uninstall(const HookOptions& /*options*/) {
 
 ExitStatus check_quietly(Project& project, const std::string& revision) {
   const Subject subject = find_subject(project.repository, revision, {});
-  Report report = check(project, subject,
+  Review review = check(project, subject,
                         {.settings = project.settings, .others = StoreOptions().open(project.repository)});
+  Report& report = review.report;
   std::erase_if(report.skipped, [](const Skipped& skipped) { return skipped.reason == kGenerated; });
   if (project.in_hook) {
     report.notices.clear();
@@ -44,7 +45,7 @@ ExitStatus check_quietly(Project& project, const std::string& revision) {
     report.blindness.clear();
   }
   return ReviewOutput{.fail_on = project.settings.hook_fail_on, .quiet = true}.print(
-      project, subject, std::move(report), "check");
+      project, std::move(review), "check");
 }
 
 ExitStatus run_hook(const HookOptions& /*options*/) {

@@ -1,10 +1,10 @@
+#include "app/check.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "history/import_effect.h"
+#include "index/import_effect.h"
 #include "report/terminal.h"
 #include "report/wording.h"
-#include "review/check.h"
 
 namespace dejabug {
 namespace {
@@ -34,7 +34,8 @@ ExitStatus run(const IndexOptions& options) {
         fmt::format("imported {} from {}", counted(import_issues(project.repository, file), "issue"), file));
   }
   const std::unique_ptr<Index> index = project.open_sound_index({.tidy = true});
-  if (!options.fixes.empty() || !options.issues.empty()) show_effect(effect_since(earlier, *index));
+  if (!options.fixes.empty() || !options.issues.empty())
+    show_effect(effect_since(project.repository, earlier, *index));
   Knowledge knowledge(*index);
   knowledge.move_to({}, index->tips());
   write_output(fmt::format("Indexed {}: {} to {}.\n", counted(knowledge.commits(), "commit"),

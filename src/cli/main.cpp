@@ -1,11 +1,10 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <cstring>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/progress.h"
@@ -108,9 +107,11 @@ int run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return kFailed;
   }
+  // As in git, every path on the command line is then read from there. No other code moves the process.
   for (const std::string& folder : folders) {
-    if (!folder.empty() && chdir(folder.c_str()) != 0)
-      throw Error("cannot change to {}: {}", folder, std::strerror(errno));
+    std::error_code failure;
+    if (!folder.empty()) std::filesystem::current_path(folder, failure);
+    if (failure) throw Error("cannot change to {}: {}", folder, failure.message());
   }
   const int workers =
       threads > 0 ? static_cast<int>(std::min(threads, kMostThreads)) : tbb::info::default_concurrency();

@@ -1,4 +1,4 @@
-#include "shared/push.h"
+#include "app/push.h"
 
 #include "base/text.h"
 #include "cli/store_options.h"

@@ -1,8 +1,8 @@
+#include "app/check.h"
 #include "cli/command.h"
 #include "report/html.h"
 #include "report/review_json.h"
 #include "report/review_text.h"
-#include "review/check.h"
 
 namespace dejabug {
 namespace {

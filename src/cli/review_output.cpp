@@ -4,7 +4,6 @@
 
 #include "base/progress.h"
 #include "base/text.h"
-#include "baseline/findings.h"
 #include "report/html.h"
 #include "report/patch.h"
 #include "report/review_json.h"
@@ -42,24 +41,15 @@ void ReviewOutput::add_to(Command& command) {
       .flag("-q,--quiet", quiet, "Leave out the closing line of the text report");
 }
 
-ExitStatus ReviewOutput::print(Project& project, const Subject& subject, Report report,
-                               std::string_view command) const {
-  Baseline baseline(project.repository);
-  drop_accepted(baseline, Snapshot(project.sources, subject.base, subject.files), report);
-  for (const std::string& remark : report.notices) notice(remark);
+ExitStatus ReviewOutput::print(Project& project, Review review, std::string_view command) const {
+  for (const std::string& remark : review.report.notices) notice(remark);
   if (write_baseline) {
-    const size_t added = accept_warnings(baseline, report);
-    baseline.save(project.repository);
-    notice(fmt::format("added {} to {}", counted(added, "warning"), kBaselineFile));
+    notice(
+        fmt::format("added {} to {}", counted(review.accept(project.repository), "warning"), kBaselineFile));
     return kRan;
   }
-  const bool fails = std::ranges::any_of(report.findings, [&](const Finding& finding) {
-    return fail_on == "note" || (fail_on == "warning" && finding.is_warning()) ||
-           fail_on == finding.kind_name();
-  });
-  if (fail_on != "none" && !fails && !report.blindness.empty())
-    throw Error("this gate cannot do its job, since {}", report.blindness);
-  write_output(formatted(*this, project, report, command));
+  const bool fails = review.fails(fail_on);
+  write_output(formatted(*this, project, review.report, command));
   return fails ? kFound : kRan;
 }
 

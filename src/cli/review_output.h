@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "app/check.h"
 #include "cli/command.h"
-#include "review/check.h"
 
 namespace dejabug {
 
@@ -17,8 +17,7 @@ struct ReviewOutput {
   bool write_baseline = false;
 
   void add_to(Command& command);
-  // Leaves out what the baseline accepts. Throws Error where a gate would pass without having seen enough.
-  ExitStatus print(Project& project, const Subject& subject, Report report, std::string_view command) const;
+  ExitStatus print(Project& project, Review review, std::string_view command) const;
 };
 
 }  // namespace dejabug

@@ -1,4 +1,4 @@
-#include "review/similar.h"
+#include "app/similar.h"
 
 #include "cli/command.h"
 #include "clones/semantic.h"

@@ -6,7 +6,7 @@
 
 #include "base/environment.h"
 #include "cli/command.h"
-#include "shared/search.h"
+#include "opensearch/search.h"
 
 namespace dejabug {
 

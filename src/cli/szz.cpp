@@ -1,11 +1,11 @@
 #include "history/szz.h"
 
+#include "app/check.h"
+#include "app/replay.h"
 #include "base/json.h"
 #include "cli/command.h"
 #include "report/terminal.h"
 #include "report/wording.h"
-#include "review/check.h"
-#include "review/replay.h"
 
 namespace dejabug {
 namespace {
@@ -23,7 +23,7 @@ std::vector<Link> find_links(Project& project, const SzzOptions& options) {
   named.reserve(options.fixes.size());
   for (const std::string& fix : options.fixes) named.push_back(project.repository.resolve(fix));
   const std::unique_ptr<Index> index = project.open_index(named.empty() ? project.head() : named);
-  Szz szz(*index);
+  Szz szz(index->for_blame());
   std::vector<Link> links;
   for (const uint32_t fix : named.empty() ? commits_in_order(*index) : index->tips()) {
     if (named.empty() && !index->verdict(fix).is_fix()) continue;
@@ -34,12 +34,12 @@ std::vector<Link> find_links(Project& project, const SzzOptions& options) {
   return links;
 }
 
-std::string as_text(std::vector<Link>& links) {
+std::string as_text(const Repository& repository, std::vector<Link>& links) {
   std::vector<CommitInfo*> commits;
   for (Link& link : links) {
     for (CommitInfo& commit : link) commits.push_back(&commit);
   }
-  describe_in_place(commits);
+  repository.describe(commits);
   Terminal out;
   for (const Link& link : links) {
     out.line(describe(link.front()), Terminal::Bold);
@@ -54,7 +54,7 @@ ExitStatus run(const SzzOptions& options) {
   std::vector<Link> links;
   with_repair(project.repository, [&] { links = find_links(project, options); });
   if (options.format == "text") {
-    write_output(as_text(links));
+    write_output(as_text(project.repository, links));
     return kRan;
   }
   for (const Link& link : links) {

@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "cli/training_options.h"
-#include "learn/mined_pairs.h"
+#include "training/mined_pairs.h"
 
 namespace dejabug {
 namespace {

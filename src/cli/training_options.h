@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/command.h"
-#include "learn/trainer.h"
+#include "training/trainer.h"
 
 namespace dejabug {
 

@@ -65,7 +65,7 @@ std::pair<Run, Run> extended(std::span<const Fingerprint* const> functions, cons
   while (a.line + after < ours.size() && b.line + after < theirs.size() &&
          ours[a.line + after].key == theirs[b.line + after].key)
     ++after;
-  // A run does not start with the end of something else.
+  // A block should not start with a closing brace.
   while (before > 0 && ours[a.line - before].tokens == 1) --before;
   return {{a.function, {a.line - before, a.line + after}}, {b.function, {b.line - before, b.line + after}}};
 }

@@ -8,7 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "git/project_files.h"
-#include "history/index_file.h"
+#include "index/index_file.h"
 #include "syntax/ignore_comment.h"
 #include "syntax/lexer.h"
 

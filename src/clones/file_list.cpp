@@ -67,11 +67,11 @@ class Lister {
     if (failure) list_.skipped.push_back({shown(root / prefix), failure.message()});
   }
 
-  static std::vector<ListedFile::Origin> origins_by_attribute(const fs::path& root,
+  static std::vector<ListedFile::Origin> origins_by_attribute(const Repository& repository,
                                                               const std::vector<std::string>& names) {
     const std::string output =
-        git({"-C", root.string(), "check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"},
-            fmt::format("{}", fmt::join(names, std::string_view("\0", 1))));
+        repository.run({"check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"},
+                       fmt::format("{}", fmt::join(names, std::string_view("\0", 1))));
     const std::vector<std::string_view> fields = split(output, '\0');
     std::vector<ListedFile::Origin> origins(names.size(), ListedFile::Unknown);
     for (size_t field = 2; field < fields.size() && field / 6 < origins.size(); field += 3) {
@@ -84,12 +84,10 @@ class Lister {
   }
 
   void add_folder(const fs::path& root, ListedFile::Origin inherited) {
-    const std::string tracked =
-        try_git({"-C", root.string(), "ls-files", "-z", "--cached", "--others", "--exclude-standard"})
-            .value_or("");
-    std::vector<std::string> names;
-    for (const std::string_view name : split(tracked, '\0')) names.emplace_back(name);
-    if (tracked.empty()) walk(root, "", names);
+    const std::unique_ptr<Repository> repository = Repository::around(root);
+    std::vector<std::string> names = repository ? repository->list_work_tree() : std::vector<std::string>();
+    const bool is_tracked = !names.empty();
+    if (!is_tracked) walk(root, "", names);
     std::ranges::sort(names);
     std::erase_if(names, [&](const std::string& name) {
       std::error_code ignored;
@@ -97,12 +95,12 @@ class Lister {
       if (fs::is_symlink(status)) note_link(root / name);
       // A submodule is vendored; a repository in a plain folder is not.
       if (fs::is_directory(status) && name != "./")
-        add_folder(root / name, tracked.empty() ? inherited : ListedFile::Foreign);
+        add_folder(root / name, is_tracked ? ListedFile::Foreign : inherited);
       return !fs::is_regular_file(status) || language_of_path(name) == nullptr;
     });
     std::vector<ListedFile::Origin> origins(names.size(), inherited);
-    if (!tracked.empty() && !names.empty() && inherited == ListedFile::Unknown)
-      origins = origins_by_attribute(root, names);
+    if (is_tracked && !names.empty() && inherited == ListedFile::Unknown)
+      origins = origins_by_attribute(*repository, names);
     const fs::path prefix = shown(root);
     for (size_t i = 0; i < names.size(); ++i) {
       if (origins[i] == ListedFile::Unknown && is_vendored_path(names[i])) origins[i] = ListedFile::Foreign;
@@ -129,7 +127,7 @@ FileList list_past_files(const std::vector<std::string>& paths, Repository& repo
   roots.reserve(paths.size());
   for (const std::string& path : paths) roots.push_back(fs::canonical(path));
   FileList list;
-  for (const TreeEntry& entry : list_tree(repository.resolve(revision), repository.work_tree())) {
+  for (const TreeEntry& entry : repository.list_tree(repository.resolve(revision))) {
     const fs::path path = repository.work_tree() / entry.path;
     const auto root = std::ranges::find_if(
         roots, [&](const fs::path& folder) { return *path.lexically_relative(folder).begin() != ".."; });

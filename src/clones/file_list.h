@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "history/sources.h"
+#include "changes/sources.h"
 
 namespace dejabug {
 

@@ -20,7 +20,8 @@ namespace {
 struct Bag {
   uint32_t function = 0;
   uint32_t tokens = 0;
-  std::array<uint64_t, 2> bits{};  // Each element flips one, so each that differs explains at most one.
+  std::array<uint64_t, 2> bits{};  // Each element flips one bit, so the bits that differ are a lower bound on
+                                   // the elements that differ.
   std::vector<uint32_t> elements;  // By rank, rarest first.
 
   uint32_t size() const { return static_cast<uint32_t>(elements.size()); }

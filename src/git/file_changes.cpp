@@ -18,13 +18,13 @@ Arguments raw_diff(std::string command, const Arguments& more) {
   return arguments;
 }
 
-FileChanges run_diff(std::string command, const Arguments& more) {
-  GitProcess process(raw_diff(std::move(command), more), "");
+FileChanges run_diff(const Repository& repository, std::string command, const Arguments& more) {
+  GitProcess process(repository.location(), raw_diff(std::move(command), more), "");
   return read_changes(process);
 }
 
-std::string empty_tree() {
-  return std::string(trim(git({"hash-object", "-t", "tree", "--stdin"})));
+std::string empty_tree(const Repository& repository) {
+  return std::string(trim(repository.run({"hash-object", "-t", "tree", "--stdin"})));
 }
 
 }  // namespace
@@ -50,15 +50,16 @@ FileChanges read_changes(GitOutput& output) {
   return changes;
 }
 
-FileChanges changes_between(const std::optional<std::string>& from, const std::string& to) {
-  return run_diff("diff-tree", {from ? *from : empty_tree(), to, "--"});
+FileChanges changes_between(const Repository& repository, const std::optional<std::string>& from,
+                            const std::string& to) {
+  return run_diff(repository, "diff-tree", {from ? *from : empty_tree(repository), to, "--"});
 }
 
-FileChanges staged_changes(const std::vector<std::string>& parents) {
-  const auto against = [](const std::string& base) {
-    return run_diff("diff-index", {"--cached", "--ita-invisible-in-index", base, "--"});
+FileChanges staged_changes(const Repository& repository, const std::vector<std::string>& parents) {
+  const auto against = [&](const std::string& base) {
+    return run_diff(repository, "diff-index", {"--cached", "--ita-invisible-in-index", base, "--"});
   };
-  FileChanges changes = against(parents.empty() ? empty_tree() : parents.front());
+  FileChanges changes = against(parents.empty() ? empty_tree(repository) : parents.front());
   for (size_t parent = 1; parent < parents.size(); ++parent) {
     const FileChanges others = against(parents[parent]);
     for (FileChange& change : changes) {
@@ -71,14 +72,15 @@ FileChanges staged_changes(const std::vector<std::string>& parents) {
   return changes;
 }
 
-std::vector<std::string> paths_changed_on_disk(const std::string& commit) {
+std::vector<std::string> paths_changed_on_disk(const Repository& repository, const std::string& commit) {
   std::vector<std::string> paths;
-  for (FileChange& change : run_diff("diff-index", {commit, "--"})) paths.push_back(std::move(change.path));
+  for (FileChange& change : run_diff(repository, "diff-index", {commit, "--"}))
+    paths.push_back(std::move(change.path));
   return paths;
 }
 
-ChangeStream::ChangeStream(const std::vector<std::string>& commits)
-    : process_(raw_diff("diff-tree", {"--stdin", "--always", "--root", "-c"}),
+ChangeStream::ChangeStream(const Repository& repository, const std::vector<std::string>& commits)
+    : process_(repository.location(), raw_diff("diff-tree", {"--stdin", "--always", "--root", "-c"}),
                fmt::format("{}\n", fmt::join(commits, "\n"))) {}
 
 FileChanges ChangeStream::next() {

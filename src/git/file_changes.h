@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "git/process.h"
+#include "git/repository.h"
 
 namespace dejabug {
 
@@ -23,18 +23,19 @@ using FileChanges = std::vector<FileChange>;
 FileChanges read_changes(GitOutput& output);
 
 // Without `from`, everything in `to` is new.
-FileChanges changes_between(const std::optional<std::string>& from, const std::string& to);
+FileChanges changes_between(const Repository& repository, const std::optional<std::string>& from,
+                            const std::string& to);
 
 // What is staged and differs from all of `parents`.
-FileChanges staged_changes(const std::vector<std::string>& parents);
+FileChanges staged_changes(const Repository& repository, const std::vector<std::string>& parents);
 
 // Tracked files that may differ from the commit in the work tree.
-std::vector<std::string> paths_changed_on_disk(const std::string& commit);
+std::vector<std::string> paths_changed_on_disk(const Repository& repository, const std::string& commit);
 
 // The changes of many commits from one git process. Of a merge, the files that differ from all parents.
 class ChangeStream {
  public:
-  explicit ChangeStream(const std::vector<std::string>& commits);
+  ChangeStream(const Repository& repository, const std::vector<std::string>& commits);
 
   // Call once for each commit, in order.
   FileChanges next();

@@ -47,7 +47,11 @@ std::vector<char*> pointers_to(Arguments& strings) {
   return pointers;
 }
 
-Arguments git_environment() {
+Arguments git_environment(const GitLocation& location) {
+  constexpr std::string_view kOfOneRepository =
+      "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY "
+      "GIT_ALTERNATE_OBJECT_DIRECTORIES "
+      "GIT_PREFIX GIT_GRAFT_FILE GIT_SHALLOW_FILE";
   Arguments variables = {"LC_ALL=C",
                          "GIT_NO_LAZY_FETCH=1",
                          "GIT_ALLOW_PROTOCOL=none",
@@ -57,6 +61,7 @@ Arguments git_environment() {
   const size_t own = variables.size();
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view name(*variable, std::strcspn(*variable, "="));
+    if (!location.follows_environment && is_listed(kOfOneRepository, name)) continue;
     const auto sets_name = [&](const std::string& set) {
       return set.starts_with(name) && set[name.size()] == '=';
     };
@@ -68,8 +73,9 @@ Arguments git_environment() {
 
 }  // namespace
 
-GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_view> input)
-    : command_(arguments[arguments.front() == "-C" ? 2 : 0]), errors_(memory_file("")) {
+GitProcess::GitProcess(const GitLocation& location, const Arguments& arguments,
+                       std::optional<std::string_view> input)
+    : command_(arguments.front()), errors_(memory_file("")) {
   File child_input(nullptr, std::fclose);
   if (input) {
     child_input = memory_file(*input);
@@ -80,6 +86,8 @@ GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_vie
   read_from(std::move(output));
 
   Arguments command = {"git",
+                       "-C",
+                       location.folder.string(),
                        "-c",
                        "core.fsmonitor=false",
                        "-c",
@@ -87,7 +95,7 @@ GitProcess::GitProcess(const Arguments& arguments, std::optional<std::string_vie
                        "-c",
                        "advice.graftFileDeprecated=false"};
   command.insert(command.end(), arguments.begin(), arguments.end());
-  Arguments environment = git_environment();
+  Arguments environment = git_environment(location);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, fileno(child_input.get()), STDIN_FILENO);
@@ -146,19 +154,6 @@ void GitProcess::finish() {
         "again without --filter");
   }
   throw Error("git {} failed: {}", command_, trim(message));
-}
-
-std::string git(const Arguments& arguments, std::string_view input) {
-  GitProcess process(arguments, input);
-  std::string output = process.read_rest();
-  process.finish();
-  return output;
-}
-
-std::optional<std::string> try_git(const Arguments& arguments, std::string_view input) {
-  GitProcess process(arguments, input);
-  std::string output = process.read_rest();
-  return process.wait() == 0 ? std::optional(std::move(output)) : std::nullopt;
 }
 
 }  // namespace dejabug

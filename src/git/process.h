@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,12 +42,20 @@ class GitOutput {
   size_t field_capacity_ = 0;
 };
 
+// Where git is run.
+struct GitLocation {
+  std::filesystem::path folder;
+  // In a hook, GIT_DIR and GIT_INDEX_FILE name the repository that is committed to. Another must not see
+  // them.
+  bool follows_environment = false;
+};
+
 // A running `git`, cut off from the network, hooks and the user's locale. It is started with posix_spawn:
 // a fork from many threads is slow in a large process, and leaks one child's pipes into another.
 class GitProcess : public GitOutput {
  public:
   // With `input`, git reads that and then the end of its input. Without, use `write`.
-  GitProcess(const Arguments& arguments, std::optional<std::string_view> input);
+  GitProcess(const GitLocation& location, const Arguments& arguments, std::optional<std::string_view> input);
   ~GitProcess() override;
 
   void write(std::string_view request);
@@ -61,9 +70,5 @@ class GitProcess : public GitOutput {
   pid_t pid_ = 0;
   int status_ = 0;
 };
-
-// Git's whole output. `git` throws Error if it fails; `try_git` returns nothing.
-std::string git(const Arguments& arguments, std::string_view input = "");
-std::optional<std::string> try_git(const Arguments& arguments, std::string_view input = "");
 
 }  // namespace dejabug

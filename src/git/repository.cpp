@@ -26,9 +26,9 @@ std::vector<std::string> lines_of_file(const std::filesystem::path& path) {
   return {lines.begin(), lines.end()};
 }
 
-Arguments locating(const std::filesystem::path& folder) {
-  return {"-C",        folder.string(),         "rev-parse",  "--path-format=absolute", "--git-common-dir",
-          "--git-dir", "--is-inside-work-tree", "--show-cdup"};
+Arguments locating() {
+  return {"rev-parse", "--path-format=absolute", "--git-common-dir",
+          "--git-dir", "--is-inside-work-tree",  "--show-cdup"};
 }
 
 std::string revision_lines(const std::vector<std::string>& tips, const std::vector<std::string>& known) {
@@ -38,11 +38,12 @@ std::string revision_lines(const std::vector<std::string>& tips, const std::vect
   return lines;
 }
 
-std::vector<CommitInfo> run_rev_list(Arguments arguments, std::string_view revisions) {
+std::vector<CommitInfo> run_rev_list(const GitLocation& location, Arguments arguments,
+                                     std::string_view revisions) {
   arguments.insert(arguments.begin(),
                    {"rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%P%n%ct%n%at%n%B%x00"});
   arguments.emplace_back("--stdin");
-  GitProcess process(arguments, revisions);
+  GitProcess process(location, arguments, revisions);
   return read_commits(process);
 }
 
@@ -64,32 +65,54 @@ std::vector<CommitInfo> read_commits(GitOutput& output) {
   return commits;
 }
 
-Repository::Repository() : Repository(".", git(locating("."))) {}
-
-std::unique_ptr<Repository> Repository::around(const std::filesystem::path& folder) {
-  const std::optional<std::string> locations = try_git(locating(folder));
-  std::unique_ptr<Repository> repository(locations ? new Repository(folder, *locations) : nullptr);
-  return repository && !repository->work_tree_.empty() ? std::move(repository) : nullptr;
+Repository::Repository() : location_{std::filesystem::current_path(), true} {
+  locate(run(locating()));
 }
 
-Repository::Repository(std::filesystem::path folder, std::string_view locations)
-    : folder_(std::move(folder)) {
-  const std::vector<std::string_view> lines = split_lines(locations);
+Repository::Repository(const std::filesystem::path& folder) : location_{std::filesystem::absolute(folder)} {
+  locate(run(locating()));
+}
+
+std::unique_ptr<Repository> Repository::around(const std::filesystem::path& folder) {
+  std::unique_ptr<Repository> repository(new Repository({std::filesystem::absolute(folder)}, Unlocated()));
+  if (const std::optional<std::string> answer = repository->try_run(locating())) repository->locate(*answer);
+  return repository->work_tree_.empty() ? nullptr : std::move(repository);
+}
+
+std::string Repository::run(const Arguments& arguments, std::string_view input) const {
+  GitProcess process(location_, arguments, input);
+  std::string output = process.read_rest();
+  process.finish();
+  return output;
+}
+
+std::optional<std::string> Repository::try_run(const Arguments& arguments) const {
+  GitProcess process(location_, arguments, "");
+  std::string output = process.read_rest();
+  return process.wait() == 0 ? std::optional(std::move(output)) : std::nullopt;
+}
+
+std::string Repository::name() const {
+  return (common_dir_.filename() == ".git" ? common_dir_.parent_path() : common_dir_).filename().string();
+}
+
+void Repository::locate(std::string_view answer) {
+  const std::vector<std::string_view> lines = split_lines(answer);
   if (lines.size() < 3 || !lines[0].starts_with('/')) throw Error("git 2.31 or later is needed");
   common_dir_ = lines[0];
   git_dir_ = lines[1];
-  if (lines[2] == "true") work_tree_ = std::filesystem::canonical(folder_ / lines.at(3));
+  if (lines[2] == "true") work_tree_ = std::filesystem::canonical(location_.folder / lines.at(3));
 }
 
 std::optional<GitObject> Repository::read(std::string_view name, size_t max_bytes) {
   if (name.find('\n') != std::string_view::npos) {
-    const auto id = try_git({"rev-parse", "--verify", "--end-of-options", std::string(name)});
+    const auto id = try_run({"rev-parse", "--verify", "--end-of-options", std::string(name)});
     return id ? read(trim(*id), max_bytes) : std::nullopt;
   }
   std::unique_ptr<GitProcess> reader;
   if (!idle_readers_.try_pop(reader)) {
     reader = std::make_unique<GitProcess>(
-        Arguments{"-C", folder_.string(), "cat-file", "--batch=%(objectname) %(objectsize)"}, std::nullopt);
+        location_, Arguments{"cat-file", "--batch=%(objectname) %(objectsize)"}, std::nullopt);
   }
   reader->write(fmt::format("{}\n", name));
   const auto header = reader->read_until('\n');
@@ -126,8 +149,7 @@ std::string Repository::resolve(std::string_view revision) {
 }
 
 std::string Repository::merge_base(std::string_view one, std::string_view other) {
-  const std::optional<std::string> base =
-      try_git({"-C", folder_.string(), "merge-base", resolve(one), resolve(other)});
+  const std::optional<std::string> base = try_run({"merge-base", resolve(one), resolve(other)});
   if (!base) {
     throw Error("{} and {} have no common ancestor{}", one, other,
                 is_shallow() ? " in this shallow clone; run git fetch --unshallow" : "");
@@ -171,9 +193,10 @@ uint64_t Repository::packs_digest() const {
 
 std::vector<std::string> Repository::missing_objects(const std::vector<std::string>& tips,
                                                      const std::vector<std::string>& known) const {
-  GitProcess process({"-C", folder_.string(), "rev-list", "--objects", "--no-object-names", "--missing=print",
-                      "--ignore-missing", "--stdin"},
-                     revision_lines(tips, known));
+  GitProcess process(
+      location_,
+      {"rev-list", "--objects", "--no-object-names", "--missing=print", "--ignore-missing", "--stdin"},
+      revision_lines(tips, known));
   std::vector<std::string> ids;
   while (const auto line = process.read_until('\n')) {
     if (line->starts_with('?')) ids.emplace_back(line->substr(1));
@@ -186,9 +209,8 @@ std::vector<std::string> Repository::missing_objects(const std::vector<std::stri
 size_t Repository::count_present(const std::vector<std::string>& ids) const {
   const absl::flat_hash_set<std::string_view> wanted(ids.begin(), ids.end());
   absl::flat_hash_set<std::string> found;
-  GitProcess process({"-C", folder_.string(), "cat-file", "--batch-all-objects", "--unordered",
-                      "--batch-check=%(objectname)"},
-                     "");
+  GitProcess process(location_,
+                     {"cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"}, "");
   while (const auto id = process.read_until('\n')) {
     if (wanted.contains(*id)) found.emplace(*id);
   }
@@ -197,23 +219,22 @@ size_t Repository::count_present(const std::vector<std::string>& ids) const {
 }
 
 std::vector<std::string> Repository::reachable_commits() const {
-  const std::string output =
-      git({"-C", folder_.string(), "rev-list", "--ignore-missing", "--all", "--reflog"});
+  const std::string output = run({"rev-list", "--ignore-missing", "--all", "--reflog"});
   const std::vector<std::string_view> lines = split_lines(output);
   return {lines.begin(), lines.end()};
 }
 
-std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
-                                     const std::vector<std::string>& known) {
-  return run_rev_list({"--topo-order", "--reverse"}, revision_lines(tips, known));
+std::vector<CommitInfo> Repository::list_commits(const std::vector<std::string>& tips,
+                                                 const std::vector<std::string>& known) const {
+  return run_rev_list(location_, {"--topo-order", "--reverse"}, revision_lines(tips, known));
 }
 
-std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids) {
+std::vector<CommitInfo> Repository::describe_commits(const std::vector<std::string>& ids) const {
   if (ids.empty()) return {};
-  return run_rev_list({"--no-walk=unsorted"}, fmt::format("{}\n", fmt::join(ids, "\n")));
+  return run_rev_list(location_, {"--no-walk=unsorted"}, fmt::format("{}\n", fmt::join(ids, "\n")));
 }
 
-void describe_in_place(const std::vector<CommitInfo*>& commits) {
+void Repository::describe(const std::vector<CommitInfo*>& commits) const {
   std::multimap<std::string, CommitInfo*> wanted;
   std::vector<std::string> ids;
   for (CommitInfo* commit : commits) {
@@ -241,9 +262,15 @@ std::vector<TreeEntry> read_tree(GitOutput& output) {
   return entries;
 }
 
-std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder) {
-  GitProcess process({"-C", folder.string(), "ls-tree", "-r", "-z", "--full-tree", commit}, "");
+std::vector<TreeEntry> Repository::list_tree(const std::string& commit) const {
+  GitProcess process(location_, {"ls-tree", "-r", "-z", "--full-tree", commit}, "");
   return read_tree(process);
+}
+
+std::vector<std::string> Repository::list_work_tree() const {
+  const std::string output = run({"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+  const std::vector<std::string_view> names = split(output, '\0');
+  return {names.begin(), names.end()};
 }
 
 }  // namespace dejabug

@@ -35,15 +35,17 @@ struct TreeEntry {
   std::string blob;
 };
 
-// The repository around the working directory. Thread-safe.
+// The only way to git. A process may hold any number of them. Thread-safe.
 class Repository {
  public:
-  // Throws Error outside a repository.
+  // The one that git would use here, also inside a hook. Both throw Error outside a repository.
   Repository();
-  // The repository whose work tree holds `folder`, or null. The functions below the class do not follow it
-  // there.
+  explicit Repository(const std::filesystem::path& folder);
+  // The repository whose work tree holds `folder`, or null.
   static std::unique_ptr<Repository> around(const std::filesystem::path& folder);
 
+  // The name of its folder, for people.
+  std::string name() const;
   const std::filesystem::path& common_dir() const { return common_dir_; }
   // Empty in a bare repository.
   const std::filesystem::path& work_tree() const { return work_tree_; }
@@ -80,28 +82,36 @@ class Repository {
   // The commits that branches, tags, reflogs and work trees reach.
   std::vector<std::string> reachable_commits() const;
 
- private:
-  Repository(std::filesystem::path folder, std::string_view locations);
+  // What `tips` reach and `known` do not, parents first.
+  std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
+                                       const std::vector<std::string>& known) const;
+  // Just these commits, in this order, leaving out any that no longer exist.
+  std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids) const;
+  // Fills in commits that have only their id.
+  void describe(const std::vector<CommitInfo*>& commits) const;
 
-  std::filesystem::path folder_;
+  // The regular files of a commit.
+  std::vector<TreeEntry> list_tree(const std::string& commit) const;
+  // The files under the folder that it was opened at, which git tracks or does not ignore, relative to that.
+  std::vector<std::string> list_work_tree() const;
+
+  // For the rest of this folder, and for commands that only one caller needs. `run` gives git's whole output
+  // and throws Error if it fails; `try_run` then gives nothing.
+  const GitLocation& location() const { return location_; }
+  std::string run(const Arguments& arguments, std::string_view input = "") const;
+  std::optional<std::string> try_run(const Arguments& arguments) const;
+
+ private:
+  struct Unlocated {};
+  Repository(GitLocation location, Unlocated /*tag*/) : location_(std::move(location)) {}
+  void locate(std::string_view answer);
+
+  GitLocation location_;
   std::filesystem::path common_dir_;
   std::filesystem::path git_dir_;
   std::filesystem::path work_tree_;
   tbb::concurrent_queue<std::unique_ptr<GitProcess>> idle_readers_;
 };
-
-// What `tips` reach and `known` do not, parents first.
-std::vector<CommitInfo> list_commits(const std::vector<std::string>& tips,
-                                     const std::vector<std::string>& known);
-
-// Just these commits, in this order, leaving out any that no longer exist.
-std::vector<CommitInfo> describe_commits(const std::vector<std::string>& ids);
-
-// Fills in commits that have only their id.
-void describe_in_place(const std::vector<CommitInfo*>& commits);
-
-// The regular files of a commit.
-std::vector<TreeEntry> list_tree(const std::string& commit, const std::filesystem::path& folder = ".");
 
 // Each reads what git prints for the functions above.
 std::vector<CommitInfo> read_commits(GitOutput& output);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "history/changeset.h"
+#include "changes/changeset.h"
 
 namespace dejabug {
 

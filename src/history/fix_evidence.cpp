@@ -12,7 +12,7 @@ constexpr int kRuledOut = -10;
 constexpr size_t kSubjectBytes = 250;
 constexpr size_t kBodyBytes = 2000;
 
-// What a "fix" is often of, without being a bug fix.
+// Things that people "fix" and that are no bugs, as in "Fix typos".
 const std::string kChores =
     R"((?:typos?|spelling|misspell\w*|grammar|wording|javadocs?|docs?|documentation|comments?|whitespace|indent\w*|)"
     R"(formatting|(?:code ?|check)?style|\w*lint\w*|clippy|pmd|findbugs|spotbugs|sonar\w*|(?:compiler? |build )?warnings?|)"

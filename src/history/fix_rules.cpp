@@ -174,7 +174,7 @@ size_t import_fixes(Repository& repository, const std::filesystem::path& file) {
   std::set<std::string> ids = parse_commit_list(repository, read_text(file), file.string(), notices);
   std::ranges::for_each(notices, notice);
   const size_t count = ids.size();
-  const size_t absent = count - describe_commits({ids.begin(), ids.end()}).size();
+  const size_t absent = count - repository.describe_commits({ids.begin(), ids.end()}).size();
   if (count == absent) throw Error("{} names no commit of this repository", file.string());
   if (absent > 0)
     notice(fmt::format("{} of {} not in this clone; kept in case they arrive", counted(absent, "commit"),

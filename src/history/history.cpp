@@ -148,7 +148,8 @@ uint32_t History::intern(const PlacedFunction& function) {
   if (!function) return kNone;
   index_versions();
   if (const uint32_t known = find_version(function->content); known != kNone) return known;
-  // A closure's name lies outside its content, so another copy may have another.
+  // The name is kept as a word to search files for. A closure's name is not part of its code, so a copy may
+  // be named otherwise.
   const bool names_itself = function->text.find(function->short_name()) != std::string::npos;
   versions_.push_back({function->content, intern(names_itself ? function->short_name() : ""),
                        size_of(function->statements), Sketch::of(*function)});

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "history/changeset.h"
+#include "changes/changeset.h"
 #include "history/commit_shape.h"
 #include "history/sketch.h"
 

@@ -23,7 +23,7 @@ std::vector<Edit> extents(const FunctionChange& change) {
   return {{all(change.before), all(change.after), EditKind::Code}};
 }
 
-// Missing code is the fault of whoever wrote the statement before the gap.
+// A fix that only adds code has no old line to blame, so the statement before the new code stands in.
 uint32_t anchor_of(const Function& before, const Edit& edit) {
   uint32_t anchor = std::max(edit.removed.begin, 1U) - 1;
   while (anchor > 0 &&

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "history/index.h"
-
 namespace dejabug {
 namespace {
 
@@ -20,16 +18,16 @@ bool covers(const Step& step, uint32_t statement) {
 
 }  // namespace
 
-Szz::Szz(const Index& index) : index_(index), history_(index.history()), ancestry_(history_) {}
+Szz::Szz(const BlameSource& source) : source_(source), history_(source.history), ancestry_(history_) {}
 
 bool Szz::passes_through(const Change& change, const Step& step) const {
   if (step.removed_size == 0) return false;
-  const Verdict& verdict = index_.verdict(change.commit);
+  const Verdict& verdict = source_.verdicts[change.commit];
   const bool is_mass_rename =
       step.kind == EditKind::Names && !verdict.is_fix() &&
       (verdict.refactoring != 0 ||
        history_.commits()[change.commit].shape.edited_functions >= kMassEditFunctions);
-  return step.kind == EditKind::Wording || is_mass_rename || index_.ignored_by_blame(change.commit);
+  return step.kind == EditKind::Wording || is_mass_rename || source_.passed_over.contains(change.commit);
 }
 
 // Moves the cursor to where its statement stood before the change; false if the change wrote it.
@@ -76,7 +74,7 @@ const Change* Szz::origin(Cursor cursor) const {
 
 std::vector<Suspect> Szz::suspects(uint32_t fix) {
   ancestry_.move_to(history_.parents(fix));
-  const int64_t reported_at = index_.verdict(fix).reported_at;
+  const int64_t reported_at = source_.verdicts[fix].reported_at;
   const bool changes_behaviour = std::ranges::any_of(history_.changes_of(fix), &Change::changes_behaviour);
   std::vector<Suspect> found;
   for (const Change& change : history_.changes_of(fix)) {
@@ -113,15 +111,15 @@ uint32_t Szz::inducing_commit(uint32_t fix) {
   return best;
 }
 
-std::map<uint32_t, uint32_t> first_fixes(const Index& index, const Ancestry& ancestry) {
-  Szz szz(index);
+std::map<uint32_t, uint32_t> first_fixes(const BlameSource& source, const Ancestry& ancestry) {
+  Szz szz(source);
   std::map<uint32_t, uint32_t> fixes;
-  for (uint32_t fix = 0; fix < index.history().commits().size(); ++fix) {
+  for (uint32_t fix = 0; fix < source.history.commits().size(); ++fix) {
     const uint32_t inducing =
-        ancestry.contains(fix) && index.verdict(fix).is_fix() ? szz.inducing_commit(fix) : kNone;
+        ancestry.contains(fix) && source.verdicts[fix].is_fix() ? szz.inducing_commit(fix) : kNone;
     if (inducing == kNone) continue;
     uint32_t& first = fixes.try_emplace(inducing, fix).first->second;
-    if (index.history().comes_before(fix, first)) first = fix;
+    if (source.history.comes_before(fix, first)) first = fix;
   }
   return fixes;
 }

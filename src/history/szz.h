@@ -7,13 +7,20 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "history/ancestry.h"
+#include "history/fix_rules.h"
 
 namespace dejabug {
 
-class Index;
+// What SZZ reads. The parts must outlive it.
+struct BlameSource {
+  const History& history;
+  std::span<const Verdict> verdicts;      // By commit.
+  const std::set<uint32_t>& passed_over;  // The commits that .git-blame-ignore-revs lists.
+};
 
 // A change that wrote code which a fix had to edit.
 struct Suspect {
@@ -23,7 +30,7 @@ struct Suspect {
 
 class Szz {
  public:
-  explicit Szz(const Index& index);
+  explicit Szz(const BlameSource& source);
 
   // Uses only the fix's ancestors. Quickest when fixes come in the index's order.
   std::vector<Suspect> suspects(uint32_t fix);
@@ -44,12 +51,12 @@ class Szz {
   bool step_back(const Change& change, Cursor& cursor) const;
   bool passes_through(const Change& change, const Step& step) const;
 
-  const Index& index_;
+  BlameSource source_;
   const History& history_;
   Ancestry ancestry_;
 };
 
 // For each commit that induced a bug fixed within `ancestry`, the first such fix.
-std::map<uint32_t, uint32_t> first_fixes(const Index& index, const Ancestry& ancestry);
+std::map<uint32_t, uint32_t> first_fixes(const BlameSource& source, const Ancestry& ancestry);
 
 }  // namespace dejabug

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/cache.h"
+#include "changes/sources.h"
 #include "history/ancestry.h"
-#include "history/sources.h"
 
 namespace dejabug {
 

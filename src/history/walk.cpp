@@ -18,7 +18,7 @@ void walk_commits(Sources& sources, const std::vector<std::string>& commits, Tes
     std::function<void()> in_order;
   };
   std::vector<Slot> slots(8 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
-  ChangeStream stream(commits);
+  ChangeStream stream(sources.repository(), commits);
   Progress progress(std::move(activity), commits.size());
   size_t next = 0;
   const auto list_files = [&](tbb::flow_control& control) {

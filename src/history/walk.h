@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "history/changeset.h"
+#include "changes/changeset.h"
 
 namespace dejabug {
 

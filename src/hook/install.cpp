@@ -108,7 +108,7 @@ HookHome install_hook(const Repository& repository) {
   for (const fs::path& file : possible_hook_files(repository)) {
     if (file != home.file && is_private_to(repository, file)) remove_from(repository, file);
   }
-  git({"config", "--local", std::string(kProgramSetting), own_program().string()});
+  repository.run({"config", "--local", std::string(kProgramSetting), own_program().string()});
   write_keeping_mode(home.file, text);
   if (const fs::path excluded = repository.common_dir() / "info" / "exclude";
       home.form == HookHome::LefthookLocal && !is_link(excluded))
@@ -120,7 +120,7 @@ bool uninstall_hook(const Repository& repository) {
   const fs::path hook = git_hook(repository);
   bool removed = is_private_to(repository, hook) && restore_renamed_hook(hook);
   for (const fs::path& file : possible_hook_files(repository)) removed |= remove_from(repository, file);
-  try_git({"config", "--local", "--unset", std::string(kProgramSetting)});
+  repository.try_run({"config", "--local", "--unset", std::string(kProgramSetting)});
   return removed;
 }
 

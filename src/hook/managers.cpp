@@ -100,9 +100,10 @@ std::optional<HookHome> configured_home(const fs::path& root) {
 }
 
 // A relative core.hooksPath names another folder in each repository, even if it is set globally.
-bool hooks_path_is_global() {
+bool hooks_path_is_global(const Repository& repository) {
   static const Pattern global(R"(^(?:global|system)\t[/~%])");
-  return global.found_in(try_git({"config", "--show-scope", "--get", "core.hooksPath"}).value_or(""));
+  return global.found_in(
+      repository.try_run({"config", "--show-scope", "--get", "core.hooksPath"}).value_or(""));
 }
 
 }  // namespace
@@ -117,9 +118,10 @@ void refuse_hook(const std::string& cause) {
               cause);
 }
 
-fs::path git_hook(const Repository& /*repository*/) {
+fs::path git_hook(const Repository& repository) {
   // Asking for the folder keeps git from resolving a hook that is a link.
-  return fs::path(trim(git({"rev-parse", "--path-format=absolute", "--git-path", "hooks"}))) / "pre-commit";
+  return fs::path(trim(repository.run({"rev-parse", "--path-format=absolute", "--git-path", "hooks"}))) /
+         "pre-commit";
 }
 
 bool is_private_to(const Repository& repository, const fs::path& file) {
@@ -128,7 +130,7 @@ bool is_private_to(const Repository& repository, const fs::path& file) {
     return !root.empty() && *folder.lexically_relative(fs::weakly_canonical(root)).begin() != "..";
   };
   const bool is_global =
-      folder == fs::weakly_canonical(git_hook(repository).parent_path()) && hooks_path_is_global();
+      folder == fs::weakly_canonical(git_hook(repository).parent_path()) && hooks_path_is_global(repository);
   return !is_global && (holds(repository.common_dir()) || holds(repository.work_tree()));
 }
 

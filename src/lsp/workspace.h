@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "app/check.h"
 #include "report/diagnostic.h"
-#include "review/check.h"
 
 namespace dejabug {
 
@@ -32,7 +32,7 @@ class Workspace {
     std::map<std::string, std::string> buffers;  // By path from the root.
   };
 
-  static std::vector<Diagnostic> check_one(Checkout& checkout);
+  static std::vector<Diagnostic> check_one(const std::filesystem::path& root, Checkout& checkout);
 
   std::map<std::filesystem::path, std::filesystem::path> roots_;  // By folder; empty outside a repository.
   std::map<std::filesystem::path, Checkout> checkouts_;

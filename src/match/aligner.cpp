@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "syntax/edit.h"
+#include "changes/edit.h"
 
 namespace dejabug {
 namespace {
@@ -105,7 +105,7 @@ int Aligner::gap_before(int64_t index, int64_t at, int direction) const {
     if (target_.statements[at + (gap * direction)].key == statement.key) return static_cast<int>(gap);
   }
   if (same_shape(index, at)) return 0;
-  // A clone has statements of its own in the places of ours.
+  // A clone may have a different statement here. Accept it if the next one lines up again.
   return is_comparable(index, at) &&
                  (same_shape(index + direction, at + direction) || (index == 0 && at == 0))
              ? 0
@@ -141,7 +141,8 @@ std::optional<Site> Aligner::site_at(uint32_t at) const {
     if (source_.statements[range_.begin + i].key == target_.statements[at + i].key) continue;
     Site unbound;
     const Agreement agreement = compare(range_.begin + i, at + i, unbound);
-    // Where an edit replaces statements wholesale, all their tokens are its core.
+    // If an edit rewrites several statements, every token counts as changed, and no clone would have them
+    // all.
     const bool excused =
         tolerance_ == Tolerance::Tokens && range_.size() > 1 && agreement.share >= kCloseShare;
     if ((agreement.misses_core && !excused) || agreement.share < kLeastShare) return std::nullopt;

@@ -84,7 +84,7 @@ bool gap_is_filled(const EditedFunction& source, const Edit& edit, const Functio
   return 3 * (all - wanted.size()) >= std::max<size_t>(all, 1);
 }
 
-// Whether the added code is about a variable of the code around it that the target does without.
+// Whether the added code uses a nearby variable that has no counterpart in the target.
 bool lacks_variable(const EditedFunction& source, const Edit& edit, const Site& site) {
   constexpr uint32_t kReach = 3;
   const Range around = {edit.removed.begin - std::min(edit.removed.begin, kReach),
@@ -156,7 +156,7 @@ Match match_edits(const EditedFunction& source, const Function& target, Toleranc
     const TokenSet core = core_of(source, edit);
     std::vector<Site> sites = old_sites(source, edit, core, target, tolerance);
     if (!sites.empty()) {
-      // What the edit left in its own function is not what it was about.
+      // If the fixed function still has this pattern elsewhere, the pattern alone is not the bug.
       const std::vector<Site> decoys = old_sites(source, edit, core, source.after, Tolerance::Names);
       std::erase_if(sites, [&](const Site& site) {
         return !decoys.empty() && site.evidence <= decoys.front().evidence;

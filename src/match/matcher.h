@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "changes/edit.h"
 #include "match/aligner.h"
-#include "syntax/edit.h"
 
 namespace dejabug {
 

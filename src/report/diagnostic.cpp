@@ -31,7 +31,7 @@ Excerpt suggestion_excerpt(const Place& place) {
   return diff_excerpt(place.function, {place.suggestion->text, place.function.start_line}, 3);
 }
 
-void add_past(Diagnostic& diagnostic, std::string_view role, const PastChange& change) {
+void add_past(Diagnostic& diagnostic, std::string_view role, const PastFix& change) {
   diagnostic.details.push_back(fmt::format("{} {}", role, describe(change)));
   if (!change.after) return;
   const std::string place = fmt::format("{} ({})", change.after->name, change.path);

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "clones/groups.h"
+#include "detect/findings.h"
 #include "report/excerpt.h"
 #include "report/file_edit.h"
-#include "review/findings.h"
 
 namespace dejabug {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "review/findings.h"
+#include "detect/findings.h"
 
 namespace dejabug {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "review/findings.h"
+#include "detect/findings.h"
 
 namespace dejabug {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "learn/hindsight.h"
+#include "app/hindsight.h"
 #include "report/formats.h"
 
 // Each gives one file that needs nothing else. The data goes in as JSON, and page.js shows it as text only.

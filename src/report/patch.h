@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "detect/findings.h"
 #include "git/repository.h"
-#include "review/findings.h"
 
 namespace dejabug {
 

@@ -9,7 +9,7 @@
 namespace dejabug {
 namespace {
 
-Json past_json(const PastChange& change) {
+Json past_json(const PastFix& change) {
   Json json = {{"commit", change.commit.id}};
   if (!change.repository.empty()) json["repository"] = change.repository;
   if (!change.commit.message.empty())

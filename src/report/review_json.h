@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/json.h"
-#include "review/findings.h"
+#include "detect/findings.h"
 
 namespace dejabug {
 

@@ -17,7 +17,7 @@ void show_suggestion(Terminal& out, const Place& place) {
       tidy(diff_excerpt(place.function, {place.suggestion->text, place.function.start_line}, 1), kDiffLines));
 }
 
-void show_past(Terminal& out, std::string_view role, const PastChange& change, size_t lines) {
+void show_past(Terminal& out, std::string_view role, const PastFix& change, size_t lines) {
   out.say(fmt::format("  {} ", role), Terminal::Cyan).line(describe(change));
   if (!change.after) return;
   out.line(fmt::format("  in {} ({}:{})", change.after->name, change.path, change.after.start_line),

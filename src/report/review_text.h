@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "learn/hindsight.h"
+#include "app/hindsight.h"
+#include "detect/findings.h"
 #include "report/terminal.h"
-#include "review/findings.h"
 
 namespace dejabug {
 

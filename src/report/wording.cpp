@@ -18,7 +18,7 @@ std::string describe(const CommitInfo& commit) {
                      subject.substr(0, kSubjectBytes), subject.size() > kSubjectBytes ? "..." : "");
 }
 
-std::string describe(const PastChange& change) {
+std::string describe(const PastFix& change) {
   return (change.repository.empty() ? "" : change.repository + " ") + describe(change.commit);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "review/findings.h"
+#include "detect/findings.h"
 
 // Sentences that every format shares.
 namespace dejabug {
@@ -13,7 +13,7 @@ std::string short_id(const std::string& id);
 
 // Such as `1a2b3c4d5e (2019-03-02) "Fix the bound"`.
 std::string describe(const CommitInfo& commit);
-std::string describe(const PastChange& change);
+std::string describe(const PastFix& change);
 
 // Such as `src/a.c:12`.
 std::string position_of(const Place& place);

@@ -1,0 +1,65 @@
+#include "app/replay.h"
+
+#include <tbb/concurrent_queue.h>
+
+#include "history/walk.h"
+
+namespace dejabug {
+
+std::vector<uint32_t> commits_in_order(const Index& index) {
+  // Depth first, so that a branch's commits stay together and knowledge moves little between them.
+  const History& history = index.history();
+  std::vector<bool> seen(history.commits().size());
+  std::vector<std::pair<uint32_t, size_t>> stack;
+  std::vector<uint32_t> order;
+  const auto enter = [&](uint32_t commit) {
+    if (!seen[commit]) stack.emplace_back(commit, 0);
+    seen[commit] = true;
+  };
+  for (const uint32_t tip : index.tips()) {
+    for (enter(tip); !stack.empty();) {
+      const uint32_t commit = stack.back().first;
+      const size_t next = stack.back().second++;
+      if (next < history.parents(commit).size()) {
+        enter(history.parents(commit)[next]);
+      } else {
+        order.push_back(commit);
+        stack.pop_back();
+      }
+    }
+  }
+  return order;
+}
+
+void replay(Sources& sources, const Index& index, const ReviewOptions& options,
+            const std::function<void(Replayed)>& visit) {
+  const History& history = index.history();
+  std::vector<uint32_t> commits;
+  std::vector<std::string> ids;
+  for (const uint32_t commit : commits_in_order(index)) {
+    if (history.parents(commit).size() > 1) continue;
+    commits.push_back(commit);
+    ids.push_back(history.id(commit));
+  }
+  Reviewer reviewer(sources, index, options);
+  tbb::concurrent_queue<std::unique_ptr<Knowledge>> idle;
+  walk_commits(
+      sources, ids, TestFiles::Read, "replaying commits", [&](size_t position, const Changeset& changeset) {
+        std::unique_ptr<Knowledge> knowledge;
+        if (!idle.try_pop(knowledge)) knowledge = std::make_unique<Knowledge>(index);
+        const std::span<const uint32_t> parents = history.parents(commits[position]);
+        knowledge->move_to(parents, parents);
+        auto replayed = std::make_shared<Replayed>(Replayed{.commit = commits[position]});
+        if (history.commits()[replayed->commit].shape.has(CommitShape::kBoundary)) {
+          replayed->report.skipped.push_back({".", "this shallow clone lacks the commit's parent"});
+        } else {
+          replayed->report = reviewer.review(
+              *knowledge, changeset, parents.empty() ? "" : history.id(parents.front()), &replayed->features);
+        }
+        replayed->report.commit = ids[position];
+        idle.push(std::move(knowledge));
+        return [&visit, replayed] { visit(std::move(*replayed)); };
+      });
+}
+
+}  // namespace dejabug

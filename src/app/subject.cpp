@@ -1,0 +1,94 @@
+#include "app/subject.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace dejabug {
+namespace {
+
+Subject range_subject(Repository& repository, std::string_view from, std::string_view to) {
+  from = from.empty() ? "HEAD" : from;
+  to = to.empty() ? "HEAD" : to;
+  const std::string end = repository.resolve(to);
+  Subject subject{.commit = end,
+                  .base = repository.merge_base(from, to),
+                  .tips = repository.describe_commits({end}).at(0).parents};
+  subject.tips.push_back(repository.resolve(from));
+  return subject;
+}
+
+Subject commit_subject(Repository& repository, const std::string& revision) {
+  const std::string id = repository.resolve(revision);
+  const std::vector<std::string> boundary = repository.boundary_commits();
+  if (std::ranges::find(boundary, id) != boundary.end()) {
+    throw Error("this clone lacks the parent of {}, so its change is unknown: {}", revision,
+                repository.is_shallow() ? kShallow : kGrafted);
+  }
+  const std::vector<std::string> parents = repository.describe_commits({id}).at(0).parents;
+  return {.commit = id, .base = parents.empty() ? "" : parents.front(), .tips = parents};
+}
+
+}  // namespace
+
+Subject find_subject(Repository& repository, const std::string& revision,
+                     const std::vector<std::string>& histories) {
+  Subject subject;
+  if (revision.empty()) {
+    if (repository.work_tree().empty())
+      throw Error(
+          "there is no work tree here, so nothing is staged; name a commit, as in: dejabug check HEAD");
+    subject.tips = repository.pending_parents();
+    subject.base = subject.tips.empty() ? "" : subject.tips.front();
+    subject.files = staged_changes(repository, subject.tips);
+    if (subject.files.empty()) subject.emptiness = "nothing is staged, so nothing was checked";
+  } else {
+    const std::string_view text = revision;
+    const size_t dots = text.find("..");
+    subject = dots == std::string_view::npos
+                  ? commit_subject(repository, revision)
+                  : range_subject(repository, text.substr(0, dots),
+                                  text.substr(dots + (text.substr(dots).starts_with("...") ? 3 : 2)));
+    subject.files = changes_between(
+        repository, subject.base.empty() ? std::nullopt : std::optional(subject.base), *subject.commit);
+    if (subject.files.empty()) {
+      subject.emptiness = fmt::format("{} {}, so nothing was checked", revision,
+                                      subject.base == subject.commit ? "holds no commit" : "changes no file");
+    }
+  }
+  for (const std::string& history : histories) subject.tips.push_back(repository.resolve(history));
+  return subject;
+}
+
+Subject find_tree(Repository& repository, const std::string& revision,
+                  const std::vector<std::string>& histories) {
+  if (revision == "HEAD" && !repository.find_commit(revision))
+    return {.emptiness = "there is no commit yet, so nothing was audited"};
+  const std::string commit = repository.resolve(revision);
+  Subject subject{.commit = commit, .base = commit, .tips = {commit}};
+  for (const std::string& history : histories) subject.tips.push_back(repository.resolve(history));
+  return subject;
+}
+
+Subject find_work_tree(Project& project, const std::map<std::string, std::string>& buffers) {
+  project.sources.forget_drafts();
+  Subject subject{.tips = project.head()};
+  subject.base = subject.tips.empty() ? "" : subject.tips.front();
+  std::map<std::string, std::optional<std::string>> contents(buffers.begin(), buffers.end());
+  for (const std::string& path : subject.base.empty()
+                                     ? std::vector<std::string>()
+                                     : paths_changed_on_disk(project.repository, subject.base)) {
+    if (contents.contains(path) || language_of_path(path) == nullptr) continue;
+    const std::filesystem::path file = project.repository.work_tree() / path;
+    const bool is_file = std::filesystem::is_regular_file(std::filesystem::symlink_status(file));
+    contents[path] = is_file ? std::optional(read_file(file, limits::kFileBytes + 1)) : std::nullopt;
+  }
+  for (const auto& [path, content] : contents) {
+    const std::optional<GitObject> old =
+        subject.base.empty() ? std::nullopt
+                             : project.repository.read(subject.base + ":" + path, limits::kFileBytes);
+    subject.files.push_back({path, {old ? old->id : ""}, content ? project.sources.add_draft(*content) : ""});
+  }
+  return subject;
+}
+
+}  // namespace dejabug

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "changes/sources.h"
+#include "git/repository.h"
+#include "index/past_fix.h"
+#include "patch/suggestion.h"
+
+namespace dejabug {
+
+// Some lines of a function in the code under review.
+struct Place {
+  std::string path;
+  std::string object;  // Git's name for the file's content.
+  PlacedFunction function;
+  uint32_t start_line = 0;
+  uint32_t end_line = 0;
+  Range statements;
+  std::optional<Suggestion> suggestion;
+
+  static Place whole(std::string path, std::string object, const PlacedFunction& function) {
+    return {std::move(path),     std::move(object),   function,
+            function.start_line, function.end_line(), function->all_statements()};
+  }
+
+  void narrow_to(Range part) {
+    statements = part;
+    const Range lines = function->line_range(statements);
+    start_line = function.start_line + lines.begin;
+    end_line = function.start_line + lines.end - 1;
+  }
+};
+
+struct Finding {
+  enum Kind : uint8_t { KnownBug, MissedCopy, ResemblesBug, Risk };
+
+  Kind kind = KnownBug;
+  Place place;
+  double confidence = 0;  // From 0 to 1; for Risk, the probability.
+  std::optional<PastFix> fix;
+  std::optional<PastFix> inducing;  // For ResemblesBug.
+  PlacedFunction before;            // For MissedCopy, the edited function as it was.
+  std::vector<Place> copies;
+  std::vector<std::string> reasons;
+
+  bool is_warning() const { return kind != Risk; }
+  std::string_view kind_name() const { return kKindNames[kind]; }
+
+  static constexpr std::array<std::string_view, 4> kKindNames = {"known-bug", "missed-copy", "resembles-bug",
+                                                                 "risk"};
+};
+
+struct ChangedFunction {
+  std::string path;
+  std::string name;
+  uint32_t start_line = 0;
+  uint32_t end_line = 0;
+  uint32_t added_lines = 0;
+  double risk = 0;
+  uint64_t content = 0;
+};
+
+struct Report {
+  std::optional<std::string> commit;  // Empty for a staged change.
+  double risk = 0;
+  std::vector<ChangedFunction> functions;
+  std::vector<Finding> findings;
+  std::vector<Skipped> skipped;
+  std::vector<std::string> notices;  // What a reader should know of the run, such as that nothing was staged.
+  std::string blindness;             // Why finding nothing would prove nothing; empty if it would.
+  size_t ignored = 0;                // Findings that a comment or the baseline silenced.
+  size_t audited_functions = 0;
+  size_t known_commits = 0;
+  size_t known_fixes = 0;
+  size_t known_fixed_functions = 0;
+};
+
+}  // namespace dejabug
