@@ -39,7 +39,7 @@ endif()
 file(GLOB engine_sources CONFIGURE_DEPENDS src/*/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
 add_library(engine STATIC ${engine_sources})
-add_index_format(engine cmake/TreeSitter.cmake src/base/* src/git/* src/syntax/* src/changes/* src/history/*
+add_index_format(engine cmake/TreeSitter.cmake src/base/* src/git/* src/languages/* src/syntax/* src/changes/* src/history/*
   src/index/* src/clones/corpus.cpp src/clones/fingerprint*)
 embed_file(engine clone_model_file "${PROJECT_SOURCE_DIR}/models/clones.safetensors")
 embed_file(engine page_script_file "${PROJECT_SOURCE_DIR}/src/report/page.js")

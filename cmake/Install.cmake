@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/api/*.cpp src/kernel/*.cpp src/syntax/*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS src/api/*.cpp src/kernel/*.cpp src/languages/*.cpp src/syntax/*.cpp)
 add_library(library SHARED ${library_sources} src/base/diff.cpp src/base/text.cpp)
 set_target_properties(library PROPERTIES OUTPUT_NAME dejabug EXPORT_NAME dejabug SOVERSION 0
   CXX_VISIBILITY_PRESET hidden INSTALL_RPATH "$ORIGIN/dejabug")
@@ -49,13 +49,13 @@ install_output(share/fish/vendor_completions.d/dejabug.fish completion fish)
 
 install(FILES LICENSE README.md DESTINATION share/doc/dejabug)
 install(DIRECTORY docs DESTINATION share/doc/dejabug)
-file(GLOB parser_licences "${PROJECT_BINARY_DIR}/vendor/*/package/LICENSE")
+file(GLOB parser_licences "${PROJECT_BINARY_DIR}/vendor/*/package/LICENSE*")
 set(library_licences libabsl-dev libcli11-dev libcsv-dev libdtl-dev libfmt-dev libhnswlib-dev libhwy-dev
   libmimalloc-dev libre2-dev libsqlite3-dev libtbb-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
   nlohmann-json3-dev zlib1g-dev)
 list(TRANSFORM library_licences REPLACE ".+" "/usr/share/doc/\\0/copyright")
 foreach(licence IN LISTS parser_licences library_licences)
-  string(REGEX REPLACE ".*/([^/]+)/(package/LICENSE|copyright)$" "\\1" name "${licence}")
+  string(REGEX REPLACE ".*/([^/]+)/(package/LICENSE.*|copyright)$" "\\1" name "${licence}")
   get_filename_component(licence "${licence}" REALPATH)
   install(FILES "${licence}" DESTINATION share/doc/dejabug/licences RENAME "${name}.txt" OPTIONAL)
 endforeach()

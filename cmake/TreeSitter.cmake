@@ -40,7 +40,7 @@ function(add_grammar package version sha256)
     set(folders .)
   endif()
   foreach(folder IN LISTS folders)
-    file(GLOB sources "${root}/${folder}/src/*.c")
+    file(GLOB sources "${root}/${folder}/src/parser.c" "${root}/${folder}/src/scanner.c")
     target_sources(tree_sitter PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES INCLUDE_DIRECTORIES "${root}/${folder}/src")
   endforeach()
@@ -60,3 +60,7 @@ add_grammar(tree-sitter-typescript 0.23.2 0fdf63c35930a75885145d75ee63cb879da2d4
   typescript tsx)
 add_grammar(@tree-sitter-grammars/tree-sitter-kotlin 1.1.0
   28916be3fdb0487dbd4fd0ea62281f969f15cab2bf13132ceb18d2fb167aa697)
+add_grammar(@tree-sitter-grammars/tree-sitter-lua 0.4.1
+  5029b9b0bfa1d73db8ae288347da5e012316ecc544c1b8f06349c9c1dd247c89)
+add_grammar(tree-sitter-scala 0.24.0 af83daf86c49a880bc931f1c6e1ae5b099fb48ee51d6d41f18edb5837e1ef61d)
+add_grammar(tree-sitter-swift 0.7.1 abd89284f1b0f1375ba5efaa9ddf99ad4b16ac91fc7751ef10c5f013cca06f8c)

@@ -31,18 +31,37 @@ class Szz : public Repo {
 
 TEST(Fixes, AreToldFromOtherCommitsByTheirWords) {
   const CommitShape small{.edited_functions = 1, .added_statements = 2, .removed_statements = 1};
-  for (const char* message : {"Fix crash on empty input", "fix(parser): keep the last token",
-                              "NullPointerException in Reader.close", "IO-12 copy does not close its stream",
-                              "http: plug a memory leak", "Fixes #16"}) {
-    EXPECT_GE(fix_evidence(message, small), kFixEvidence) << message;
-  }
   for (const char* message :
-       {"Fix typo", "Fix checkstyle warnings", "fix(docs): wrong link",
-        "feat: report errors that crash the child", "IO-13 Add support for paths", "Refactor the parser",
-        "IO-14 Paths", "Fixes #17: Adds a matcher for patterns", "Make replies thenable (#18)",
-        "Remove the mutex in JoinError", "4.2.0 (#19)", "Better error message when a path is missing",
-        "fixup! Fix crash", "Revert \"Fix crash\""}) {
-    EXPECT_LT(fix_evidence(message, small), kFixEvidence) << message;
+       {"Fix crash on empty input", "fix(parser): keep the last token",
+        "NullPointerException in Reader.close", "IO-12 copy does not close its stream",
+        "http: plug a memory leak", "Fixes #16", "Check the length\n\nCVE-2024-1234",
+        "Limit depth (GHSA-m2qf-hxjv-5gpq)", "🐛 Last page", ":ambulance: Last page", "修复最后一页",
+        "不具合を修正", "Absturz behoben", "Исправлена ошибка", "Corrige la última página",
+        "Fixed width of the last column", "Fix crash on a type annotation"}) {
+    EXPECT_GE(fix_evidence(message, false, small).points(), kFixEvidence) << message;
+  }
+  for (const char* message : {"Fix typo",
+                              "Fix checkstyle warnings",
+                              "fix(docs): wrong link",
+                              "feat: report errors that crash the child",
+                              "IO-13 Add support for paths",
+                              "Refactor the parser",
+                              "IO-14 Paths",
+                              "Fixes #17: Adds a matcher for patterns",
+                              "Make replies thenable (#18)",
+                              "Remove the mutex in JoinError",
+                              "4.2.0 (#19)",
+                              "Better error message when a path is missing",
+                              "fixup! Fix crash",
+                              "Add a fixed-width layout",
+                              "Use a fixed row width",
+                              "Fix incorrect type annotation",
+                              "Fix types for Reader",
+                              "✨ Report crashes",
+                              "修正错别字",
+                              "Paths\n\n- [ ] Bug fix\n<!-- Does it crash? -->",
+                              "Revert \"Fix crash\""}) {
+    EXPECT_LT(fix_evidence(message, false, small).points(), kFixEvidence) << message;
   }
 }
 
@@ -66,6 +85,20 @@ TEST_F(Szz, AChangeLogOrASettingCanNameAFix) {
   write(".dejabug.toml",
         fmt::format("[fixes]\npatterns = ['^\\[hotpatch\\]']\nnot_commits = ['{}']\n", denied.substr(0, 9)));
   EXPECT_THAT(fixes(), ElementsAre(logged, marked));
+}
+
+TEST_F(Szz, FixesSaysWhyACommitIsAFixOrNone) {
+  commit("CHANGES.rst", "Version 2\n", "Start");
+  const std::string start = edit("Add paging");
+  write("CHANGES.rst", "Version 2\n\n- Pages are bounded. :ghsa:`68rp-wp8r-4726`\n");
+  const std::string fix = edit("Bound the pages");
+  edit("Fix typo");
+  const Json listed = run_json("dejabug fixes --format jsonl " + start + "..");
+  EXPECT_EQ(listed["commit"], fix);
+  EXPECT_THAT(listed["reason"], HasSubstr("change log entry names a security advisory"));
+  EXPECT_THAT(run("dejabug fixes HEAD"), HasSubstr("no fix: nothing in its message"));
+  EXPECT_EQ(run("dejabug fixes --all --format jsonl | wc -l"), "4\n");
+  EXPECT_THAT(failure("dejabug fixes absent"), HasSubstr("absent"));
 }
 
 TEST_F(Szz, BlamePassesThroughLayoutRenamesMovesAndIgnoredCommits) {
@@ -238,7 +271,7 @@ TEST(Ancestry, MovingEqualsWalkingFromScratch) {
       CommitInfo info{.id = fmt::format("{:040x}", commit + 1)};
       for (uint32_t parents = commit == 0 ? 0 : below(3); parents > 0; --parents)
         info.parents.push_back(history.id(below(commit)));
-      history.add(info, {}, {});
+      history.add(info, {}, {}, {});
     }
     Ancestry ancestry(history);
     std::vector<int> counted(kCommits);

@@ -70,8 +70,9 @@ std::string sample_history() {
   History history;
   const FunctionChange change{"a.c", "a.c", sample_function("a"), sample_function("!a"),
                               edits_between(*sample_function("a"), *sample_function("!a"))};
-  history.add({.id = std::string(40, 'a')}, {}, {});
-  history.add({.id = std::string(40, 'b'), .parents = {std::string(40, 'a')}}, {.functions = {change}}, {});
+  history.add({.id = std::string(40, 'a')}, {}, {}, {});
+  history.add({.id = std::string(40, 'b'), .parents = {std::string(40, 'a')}}, {.functions = {change}}, {},
+              {});
   ByteWriter writer;
   history.write_since({}, writer);
   return writer.bytes();

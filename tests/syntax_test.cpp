@@ -66,8 +66,8 @@ TEST(Syntax, ParsingByMemberEqualsParsingTheWholeFile) {
       for (const std::string_view line : split_lines(original)) {
         text += std::string(line) + "\n";
         if (round == 0 || random() % 4 != 0 || line.ends_with('\\')) continue;
-        text += language.lexis.slash_comments && language.lexis.nesting == Nesting::Braces ? "// } \" ' {\n"
-                                                                                           : "# } \" '\n";
+        text += language.lexis.dash_comments ? "--" : language.lexis.slash_comments ? "//" : "#";
+        text += " } \" ' {\n";
       }
       ASSERT_EQ(layout(extract_all(language, text, outline_of(language, text))),
                 layout(extract_all(language, text, whole_outline(language, text))))
@@ -125,7 +125,7 @@ TEST(Syntax, ParsingInPiecesEqualsParsingAtOnce) {
 
 TEST(Syntax, SplitsEveryLanguageThatHasRulesForIt) {
   for (const Language& language : languages()) {
-    if (language.name == "tsx") continue;
+    if (language.lexis.nesting == Nesting::Uncut) continue;
     const std::string text = fixture(language);
     const Outline outline = outline_of(language, text);
     ASSERT_THAT(outline.members, Not(IsEmpty()));

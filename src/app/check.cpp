@@ -67,13 +67,15 @@ Review check_with(const Classifier& classify, const IndexNeeds& needs, Project& 
   with_repair(project.repository, [&] {
     Changeset changeset;
     std::unique_ptr<Index> index;
-    tbb::parallel_invoke([&] { changeset = read_changeset(project.sources, subject.files, TestFiles::Read); },
-                         [&] { index = project.open_index(subject.tips, needs); });
-    const auto unexcluded = std::ranges::find_if(
-        changeset.skipped, [&](const Skipped& s) { return !options.settings.excludes(s.path); });
-    if (changeset.readable_files == 0 && unexcluded != changeset.skipped.end()) {
-      throw Error("nothing could be checked: {}: {}", unexcluded->path, unexcluded->reason);
-    }
+    const Snapshot snapshot(project.sources, subject.base, subject.files);
+    tbb::parallel_invoke(
+        [&] {
+          changeset = read_changeset(project.sources, snapshot.kinds(), subject.files, TestFiles::Read);
+        },
+        [&] { index = project.open_index(subject.tips, needs); });
+    if (changeset.readable_files == 0 && !changeset.skipped.empty())
+      throw Error("nothing could be checked: {}: {}", changeset.skipped.front().path,
+                  changeset.skipped.front().reason);
     Knowledge knowledge(*index);
     knowledge.move_to(number_of(*index, subject.base), index->tips());
     report = classify(knowledge, changeset);

@@ -25,7 +25,7 @@ struct Project {
 
   Repository repository;
   Settings settings = read_settings(repository);
-  Sources sources{repository};
+  Sources sources{repository, settings};
   bool in_hook = false;  // Then it never waits for an index, and keeps what the history lacks to itself.
 
   void reload_settings() { settings = read_settings(repository); }

@@ -2,6 +2,7 @@
 
 #include <tbb/concurrent_queue.h>
 
+#include "changes/snapshot.h"
 #include "history/walk.h"
 
 namespace dejabug {
@@ -35,31 +36,37 @@ void replay(Sources& sources, const Index& index, const ReviewOptions& options,
             const std::function<void(Replayed)>& visit) {
   const History& history = index.history();
   std::vector<uint32_t> commits;
-  std::vector<std::string> ids;
+  std::vector<WalkedCommit> walked;
   for (const uint32_t commit : commits_in_order(index)) {
     if (history.parents(commit).size() > 1) continue;
     commits.push_back(commit);
-    ids.push_back(history.id(commit));
+    walked.push_back({history.id(commit)});
   }
   Reviewer reviewer(sources, index, options);
   tbb::concurrent_queue<std::unique_ptr<Knowledge>> idle;
-  walk_commits(
-      sources, ids, TestFiles::Read, "replaying commits", [&](size_t position, const Changeset& changeset) {
-        std::unique_ptr<Knowledge> knowledge;
-        if (!idle.try_pop(knowledge)) knowledge = std::make_unique<Knowledge>(index);
-        const std::span<const uint32_t> parents = history.parents(commits[position]);
-        knowledge->move_to(parents, parents);
-        auto replayed = std::make_shared<Replayed>(Replayed{.commit = commits[position]});
-        if (history.commits()[replayed->commit].shape.has(CommitShape::kBoundary)) {
-          replayed->report.skipped.push_back({".", "this shallow clone lacks the commit's parent"});
-        } else {
-          replayed->report = reviewer.review(
-              *knowledge, changeset, parents.empty() ? "" : history.id(parents.front()), &replayed->features);
-        }
-        replayed->report.commit = ids[position];
-        idle.push(std::move(knowledge));
-        return [&visit, replayed] { visit(std::move(*replayed)); };
-      });
+  walk_commits(sources.repository(), walked, "replaying commits",
+               [&](size_t position, const CommitFiles& files) {
+                 std::unique_ptr<Knowledge> knowledge;
+                 if (!idle.try_pop(knowledge)) knowledge = std::make_unique<Knowledge>(index);
+                 const std::span<const uint32_t> parents = history.parents(commits[position]);
+                 const std::string base = parents.empty() ? "" : history.id(parents.front());
+                 const Snapshot snapshot(sources, base, files.own);
+                 // Asking git for a file that no commit ever had would cost more than the review.
+                 const FileKinds kinds(sources.settings(), [&](const std::string& path) {
+                   return history.find_string(path) == kNone ? "" : snapshot.text(path);
+                 });
+                 const Changeset changeset = read_changeset(sources, kinds, files.own, TestFiles::Read);
+                 knowledge->move_to(parents, parents);
+                 auto replayed = std::make_shared<Replayed>(Replayed{.commit = commits[position]});
+                 if (history.commits()[replayed->commit].shape.has(CommitShape::kBoundary)) {
+                   replayed->report.skipped.push_back({".", "this shallow clone lacks the commit's parent"});
+                 } else {
+                   replayed->report = reviewer.review(*knowledge, changeset, base, &replayed->features);
+                 }
+                 replayed->report.commit = walked[position].id;
+                 idle.push(std::move(knowledge));
+                 return [&visit, replayed] { visit(std::move(*replayed)); };
+               });
 }
 
 }  // namespace dejabug

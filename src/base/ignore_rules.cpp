@@ -10,8 +10,9 @@ namespace dejabug {
 namespace {
 
 // For each number of the path's leading parts, whether the pattern's parts match just those.
-std::vector<bool> matching_lengths(std::span<const std::string_view> globs,
-                                   std::span<const std::string> parts) {
+std::vector<bool> matching_lengths(std::string_view pattern, std::span<const std::string_view> parts) {
+  std::vector<std::string_view> globs = split(pattern.substr(pattern.starts_with('/') ? 1 : 0), '/');
+  if (pattern.find('/') == std::string_view::npos) globs.insert(globs.begin(), "**");
   std::vector<bool> matches(parts.size() + 1);
   matches[0] = true;
   for (const std::string_view& glob : globs) {
@@ -19,8 +20,8 @@ std::vector<bool> matching_lengths(std::span<const std::string_view> globs,
     // `a/**` matches what is inside a, but not a itself.
     if (!any_folders || &glob == &globs.back()) {
       for (size_t length = parts.size(); length > 0; --length)
-        matches[length] =
-            matches[length - 1] && fnmatch(std::string(glob).c_str(), parts[length - 1].c_str(), 0) == 0;
+        matches[length] = matches[length - 1] &&
+                          fnmatch(std::string(glob).c_str(), std::string(parts[length - 1]).c_str(), 0) == 0;
       matches[0] = false;
     }
     for (size_t length = 1; any_folders && length <= parts.size(); ++length)
@@ -33,8 +34,7 @@ std::vector<bool> matching_lengths(std::span<const std::string_view> globs,
 
 bool is_ignored(std::span<const std::string> lines, std::string_view path) {
   if (lines.empty()) return false;
-  const std::vector<std::string_view> views = split(path, '/');
-  const std::vector<std::string> parts(views.begin(), views.end());
+  const std::vector<std::string_view> parts = split(path, '/');
   std::vector<bool> ignored(parts.size() + 1);
   for (std::string_view line : lines) {
     while (line.ends_with(' ') && !line.ends_with("\\ ")) line.remove_suffix(1);
@@ -44,14 +44,16 @@ bool is_ignored(std::span<const std::string> lines, std::string_view path) {
     const bool only_folders = line.ends_with('/');
     line.remove_suffix(only_folders ? 1 : 0);
     if (line.empty()) continue;
-    std::vector<std::string_view> globs = split(line.substr(line.starts_with('/') ? 1 : 0), '/');
-    if (line.find('/') == std::string_view::npos) globs.insert(globs.begin(), "**");
-    const std::vector<bool> matches = matching_lengths(globs, parts);
+    const std::vector<bool> matches = matching_lengths(line, parts);
     for (size_t length = 1; length + (only_folders ? 1 : 0) <= parts.size(); ++length) {
       if (matches[length]) ignored[length] = !negated;
     }
   }
   return std::find(ignored.begin(), ignored.end(), true) != ignored.end();
+}
+
+bool matches_attribute_pattern(std::string_view pattern, std::string_view path) {
+  return !pattern.ends_with('/') && matching_lengths(pattern, split(path, '/')).back();
 }
 
 }  // namespace dejabug

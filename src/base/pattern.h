@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <map>
 #include <string_view>
 
 namespace dejabug {
@@ -20,5 +21,12 @@ class Pattern : public RE2 {
     return options;
   }
 };
+
+// For an expression that is a constant of the program, and so is told by its address. Each thread compiles it
+// once.
+inline const Pattern& cached_pattern(std::string_view expression) {
+  thread_local std::map<const char*, Pattern> patterns;
+  return patterns.try_emplace(expression.data(), expression).first->second;
+}
 
 }  // namespace dejabug

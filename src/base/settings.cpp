@@ -30,6 +30,10 @@ struct Key {
 const std::vector<Key>& keys() {
   static const std::vector<Key> table = {
       {"paths.exclude", &Settings::exclude},
+      {"paths.product", &Settings::product},
+      {"paths.tests", &Settings::tests},
+      {"paths.generated", &Settings::generated},
+      {"paths.vendored", &Settings::vendored},
       {"fixes.patterns", &Settings::fix_patterns},
       {"fixes.not_patterns", &Settings::not_fix_patterns},
       {"fixes.commits", &Settings::fix_commits},

@@ -14,6 +14,10 @@ inline const std::vector<std::string> kFailLevels = {"none", "known-bug", "warni
 // The contents of .dejabug.toml; docs/configuration.md describes each key.
 struct Settings {
   std::vector<std::string> exclude;
+  std::vector<std::string> product;
+  std::vector<std::string> tests;
+  std::vector<std::string> generated;
+  std::vector<std::string> vendored;
 
   std::vector<std::string> fix_patterns;
   std::vector<std::string> not_fix_patterns;

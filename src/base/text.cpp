@@ -64,7 +64,13 @@ std::string decode_text(std::string bytes) {
   if (is_utf16(bytes)) bytes = from_utf16(bytes);
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   if (bytes.find('\r') != std::string::npos) absl::StrReplaceAll({{"\r\n", "\n"}}, &bytes);
+  if (has_bare_cr_ends(bytes)) std::ranges::replace(bytes, '\r', '\n');
   return bytes;
+}
+
+bool has_bare_cr_ends(std::string_view text) {
+  return text.find('\r') != std::string_view::npos &&
+         std::ranges::count(text, '\r') > 2 * std::ranges::count(text, '\n');
 }
 
 std::vector<std::string_view> split(std::string_view text, char terminator) {

@@ -18,7 +18,11 @@ inline bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
 }
 
-// Drops a byte order mark and the CR of each CRLF, and converts UTF-16 that starts with a mark. All other
+// Whether lines end in CR alone, as on the old Mac OS. A stray CR among LFs ends no line, for git or a
+// compiler.
+bool has_bare_cr_ends(std::string_view text);
+
+// Drops a byte order mark, makes every line end an LF, and converts UTF-16 that starts with a mark. All other
 // bytes stay, so Latin-1 needs no guessing. Throws Error on broken UTF-16.
 std::string decode_text(std::string bytes);
 

@@ -23,6 +23,8 @@ struct Side {
     if (!blob.empty()) file = sources.file(blob, language);
   }
 
+  bool doubts_cut() const { return file->language != nullptr && dejabug::doubts_cut(*file->language, own); }
+
   void subtract(Sources& sources, const Side& other) {
     absl::flat_hash_map<uint64_t, int> shared;
     for (const Member& member : other.file->outline.members) ++shared[member.key];
@@ -30,8 +32,10 @@ struct Side {
       if (shared[member.key]-- > 0) continue;
       const size_t functions_before = own.functions.size();
       sources.extract(*file, member, own);
+      for (const PlacedFunction& unit : std::span(own.functions).subspan(functions_before))
+        has_own_data |= unit->kind == Function::Data;
       if (own.functions.size() > functions_before) continue;
-      has_own_data |= member.assigns;
+      has_own_data |= !member.may_hold_unit;  // A macro.
       without_functions.push_back(&member);
     }
   }
@@ -49,34 +53,49 @@ struct FileDifference {
   Side after;
   std::string unusable;
   std::string missing_blob;
-  bool is_source = false;
-  bool is_generated = false;
+  FileKind kind = FileKind::NoCode;
+  bool is_opened = true;
 };
 
-FileDifference compare_file(Sources& sources, const FileChange& change, size_t parent, TestFiles test_files) {
-  const Language* language = language_of_path(change.path);
-  if (language == nullptr || (test_files == TestFiles::Ignore && is_test_path(change.path))) return {};
-  if (change.unmerged) return {.unusable = "it has unresolved conflicts", .is_source = true};
-  if (change.old_blobs[parent] == change.new_blob) return {};
-  FileDifference difference{.is_source = true};
+bool is_wanted(FileKind kind, TestFiles test_files) {
+  return is_reviewed(kind) || (kind == FileKind::Test && test_files == TestFiles::Read);
+}
+
+FileDifference compare_file(Sources& sources, const FileKinds& kinds, const FileChange& change, size_t parent,
+                            TestFiles test_files) {
+  if (change.old_blobs[parent] == change.new_blob && !change.unmerged) return {};
+  const FileKind kind = kinds.of_path(change.path);
+  if (!is_wanted(kind, test_files)) return {.kind = kind, .is_opened = false};
+  const Language& language = *language_of_path(change.path);
+  if (change.unmerged)
+    return {.unusable = "it has unresolved conflicts",
+            .kind = &language == &unknown_script() ? FileKind::NoCode : kind};
+  FileDifference difference;
   Side& before = difference.before;
   Side& after = difference.after;
-  before.read(sources, change.old_blobs[parent], *language);
-  after.read(sources, change.new_blob, *language);
-  if (after.file->generated || (change.new_blob.empty() && before.file->generated)) {
-    return {.unusable = std::string(kGenerated), .is_source = true, .is_generated = true};
-  }
+  before.read(sources, change.old_blobs[parent], language);
+  after.read(sources, change.new_blob, language);
+  const bool is_gone =
+      change.new_blob.empty() || (!after.file->is_code() && before.file->language != nullptr);
+  difference.kind = kinds.of_file(change.path, kind, *(is_gone ? before : after).file);
+  if (difference.kind == FileKind::Generated)
+    return {.unusable = std::string(kGenerated), .kind = difference.kind};
+  if (difference.kind != kind) return {.kind = difference.kind};
   // Without the old version, old code would pass for new.
   if (before.file->unusable == kMissingBlob || after.file->unusable == kMissingBlob) {
     return {
         .unusable = std::string(kMissingBlob),
         .missing_blob = before.file->unusable == kMissingBlob ? change.old_blobs[parent] : change.new_blob,
-        .is_source = true};
+        .kind = kind};
   }
-  if (!after.file->unusable.empty()) return {.unusable = after.file->unusable, .is_source = true};
+  if (!is_gone && !after.file->unusable.empty()) return {.unusable = after.file->unusable, .kind = kind};
   before.subtract(sources, after);
   after.subtract(sources, before);
-  if (!before.without_functions.empty() && !after.without_functions.empty() && !is_test_path(change.path)) {
+  if (before.doubts_cut() || after.doubts_cut()) {
+    before.own = sources.functions(*before.file);
+    after.own = sources.functions(*after.file);
+  }
+  if (!before.without_functions.empty() && !after.without_functions.empty() && kind != FileKind::Test) {
     before.read_definitions();
     after.read_definitions();
   }
@@ -86,13 +105,17 @@ FileDifference compare_file(Sources& sources, const FileChange& change, size_t p
 }
 
 void note_file(Changeset& changeset, const FileChange& change, const FileDifference& difference) {
-  if (!difference.is_source) return;
+  if (!difference.is_opened || !is_wanted(difference.kind, TestFiles::Read))
+    changeset.left_out.add(difference.kind, difference.is_opened ? "." : change.path);
+  if (!difference.is_opened || difference.kind == FileKind::NoCode ||
+      difference.kind == FileKind::OtherLanguage)
+    return;
   if (!difference.unusable.empty()) changeset.skipped.push_back({change.path, difference.unusable});
-  ++(difference.unusable.empty() || difference.is_generated ? changeset.readable_files
-                                                            : changeset.unreadable_files);
+  ++(difference.unusable.empty() || difference.kind == FileKind::Generated ? changeset.readable_files
+                                                                           : changeset.unreadable_files);
   if (!difference.missing_blob.empty()) changeset.missing_blobs.push_back(difference.missing_blob);
   changeset.changes_data |=
-      difference.before.has_own_data && difference.after.has_own_data && !is_test_path(change.path);
+      difference.before.has_own_data && difference.after.has_own_data && difference.kind != FileKind::Test;
   for (const auto& [before, after] :
        pair_functions(difference.before.definitions, difference.after.definitions)) {
     if (before != nullptr && after != nullptr &&
@@ -104,12 +127,13 @@ void note_file(Changeset& changeset, const FileChange& change, const FileDiffere
   }
 }
 
-std::vector<FunctionChange> against_parent(Sources& sources, Changeset& changeset, uint32_t parent,
-                                           TestFiles test_files) {
+std::vector<FunctionChange> against_parent(Sources& sources, const FileKinds& kinds, Changeset& changeset,
+                                           uint32_t parent, TestFiles test_files) {
   const FileChanges& files = changeset.files;
   std::vector<FileDifference> differences(files.size());
-  tbb::parallel_for(size_t{0}, files.size(),
-                    [&](size_t i) { differences[i] = compare_file(sources, files[i], parent, test_files); });
+  tbb::parallel_for(size_t{0}, files.size(), [&](size_t i) {
+    differences[i] = compare_file(sources, kinds, files[i], parent, test_files);
+  });
 
   std::vector<FileFunction> removed;
   std::vector<FileFunction> added;
@@ -121,12 +145,14 @@ std::vector<FunctionChange> against_parent(Sources& sources, Changeset& changese
   }
   std::vector<FunctionChange> changes;
   for (const auto& [before, after] : pair_functions(removed, added)) {
-    FunctionChange change{.path = files[(after ? after : before)->file].path, .parent = parent};
+    const uint32_t file = (after ? after : before)->file;
+    FunctionChange change{.path = files[file].path, .parent = parent, .file_kind = differences[file].kind};
     change.old_path = before != nullptr ? files[before->file].path : change.path;
     if (before != nullptr) change.before = before->placed;
     if (after != nullptr) change.after = after->placed;
     if (change.is_move() && change.path == change.old_path) continue;
-    change.in_tests = is_test(change.path, (change.after ? change.after : change.before)->name);
+    change.in_tests = change.file_kind == FileKind::Test ||
+                      is_in_test_module((change.after ? change.after : change.before)->name);
     if (!change.in_tests || test_files == TestFiles::Read) changes.push_back(std::move(change));
   }
   return changes;
@@ -161,12 +187,13 @@ const std::string* new_blob(const Changeset& changeset, std::string_view path) {
   return file != changeset.files.end() && file->path == path ? &file->new_blob : nullptr;
 }
 
-Changeset read_changeset(Sources& sources, FileChanges files, TestFiles test_files) {
+Changeset read_changeset(Sources& sources, const FileKinds& kinds, FileChanges files, TestFiles test_files) {
   Changeset changeset{.files = std::move(files)};
   const size_t parents = changeset.files.empty() ? 0 : changeset.files.front().old_blobs.size();
   std::vector<FunctionChange>& changes = changeset.functions;
   for (uint32_t parent = 0; parent < parents; ++parent) {
-    std::ranges::move(against_parent(sources, changeset, parent, test_files), std::back_inserter(changes));
+    std::ranges::move(against_parent(sources, kinds, changeset, parent, test_files),
+                      std::back_inserter(changes));
   }
   if (parents > 1) {
     keep_what_no_parent_has(changes, parents);

@@ -113,7 +113,8 @@ std::vector<Edit> edits_between(const Function& before, const Function& after) {
   std::vector<Edit> edits;
   for (Hunk hunk : diff(hashes_under(before, {}), hashes_under(after, old_names(before, after)))) {
     // A change of signature is an edit of its own.
-    if (hunk.removed.contains(0) && hunk.added.contains(0) && hunk.removed.size() + hunk.added.size() > 2) {
+    if (before.kind == Function::Callable && hunk.removed.contains(0) && hunk.added.contains(0) &&
+        hunk.removed.size() + hunk.added.size() > 2) {
       edits.push_back({{0, 1}, {0, 1}, kind_of(before, after, {{0, 1}, {0, 1}})});
       hunk.removed.begin = hunk.added.begin = 1;
     }
@@ -126,17 +127,27 @@ bool changes_parameters(const Function& before, const Function& after) {
   const auto count = [](const Function& function) {
     return std::ranges::count(function.tokens_of(function.statements.front()), Role::Local, &Token::role);
   };
-  return count(before) != count(after);
+  return before.kind == Function::Callable && count(before) != count(after);
 }
 
 bool is_trace(const Function& function, const Statement& statement) {
+  // A name alone proves little: `wal_log_flush()` and `log.append(entry)` do real work. So a call must name a
+  // level, or be given a text.
+  static const std::string level =
+      "(?i:trace|debug|dbg|verbose|fine(?:r|st)?|info(?:rmation)?|notice|warn(?:ing)?|err(?:or)?|severe|"
+      "exception|critical)";
+  static const std::string logger =
+      R"((?:this\.|self\.|\$this->|[$@_]|\w+\.|get)?(?i:log|logger|logging|console|tracing|slog)(?:\(\))?(?:\.|::|->))";
   static const Pattern pattern(
-      R"(^(?:(?:this\.|self\.|\$this->|[$@_]|\w+\.|get)?(?i:log|logger|logging|console|tracing|slog)(?:\(\))?(?:\.|::|->)\w+!?[\s(]|)"
-      R"(System\.(?:out|err)\.print|Console\.(?:Error\.)?Write|(?:Debug|Trace)\.(?:Write|Assert)|fmt\.Print|std::c(?:out|err|log)\b|fprintf\s*\(\s*stderr|)"
-      R"((?:e?print(?:ln|f|k)?|puts|dbg|debug|trace|info|infof|warn|log|error_log|var_dump)!?\s*[("]|\w+\.printStackTrace\(|)"
-      R"((?:\w+_)?(?i:log|debug|trace|trc|dbg)(?:_\w+|[FA-Z]*)\s*\(|(?:debug_)?assert\w*\b|[A-Z_]*ASSERT\w*\s*\(|)"
+      "^(?:" + logger + "(?:(?i:log)?" + level + R"((?:f|ln|w)?!?[\s(]|(?i:log|print\w*|[vdiwe])\()|)" +
+      R"((?:debug|trace|info|infof|warn|log)!?\s*\(?[^"'`]*["'`]|(?:\w+_)?(?i:log|debug|trace|trc|dbg)(?:_\w+|[A-Z]*)\s*\([^"]*"|)" +
+      R"((?:\w+_)?(?i:log_?)?(?i:debug|trace|trc|dbg)[A-Z]*\s*\(|(?:\w+_)?(?i:log)_?)" + level +
+      R"(\s*\(|(?:debug_)?assert\w*\b|[A-Z_]*ASSERT\w*\s*\(|)" +
       R"(if\s*\(\s*[\w.()]+\.is(?:Trace|Debug|Info|Warn|Error)Enabled\(\)\s*\)))");
-  return &statement != function.statements.data() && pattern.found_in(head_of(function, statement));
+  const std::string_view head = head_of(function, statement);
+  const bool is_header = function.kind == Function::Callable && &statement == function.statements.data();
+  return !is_header &&
+         (pattern.found_in(head) || cached_pattern(function.language->words.prints).found_in(head));
 }
 
 std::vector<const Token*> essential_tokens(const Function& function, Range statements) {

@@ -3,16 +3,29 @@
 #include <algorithm>
 #include <set>
 
+#include "base/limits.h"
 #include "syntax/definition.h"
 
 namespace dejabug {
 
+std::string Snapshot::object_of(const std::string& path) const {
+  const auto change = std::ranges::lower_bound(changes_, path, {}, &FileChange::path);
+  if (change != changes_.end() && change->path == path) return change->new_blob;
+  return base_.empty() ? "" : fmt::format("{}:{}", base_, path);
+}
+
+std::string Snapshot::text(const std::string& path) const {
+  const std::string object = object_of(path);
+  return object.empty()
+             ? ""
+             : sources_.repository().read(object, limits::kFileBytes).value_or(GitObject()).content;
+}
+
 std::shared_ptr<const SourceFile> Snapshot::file(const std::string& path) const {
   const Language* language = language_of_path(path);
-  const auto change = std::ranges::lower_bound(changes_, path, {}, &FileChange::path);
-  const bool is_changed = change != changes_.end() && change->path == path;
-  if (language == nullptr || (is_changed ? change->new_blob : base_).empty()) return nullptr;
-  auto found = sources_.file(is_changed ? change->new_blob : fmt::format("{}:{}", base_, path), *language);
+  const std::string object = object_of(path);
+  if (language == nullptr || object.empty()) return nullptr;
+  auto found = sources_.file(object, *language);
   return found->unusable.empty() ? found : nullptr;
 }
 

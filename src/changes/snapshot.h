@@ -16,7 +16,10 @@ class Snapshot {
  public:
   // `base` is empty before the first commit. `changes` are sorted by path.
   Snapshot(Sources& sources, const std::string& base, const FileChanges& changes)
-      : sources_(sources), base_(base), changes_(changes) {}
+      : sources_(sources),
+        base_(base),
+        changes_(changes),
+        kinds_(sources.settings(), [this](const std::string& path) { return text(path); }) {}
 
   // Null if it is absent, unusable or in another language.
   std::shared_ptr<const SourceFile> file(const std::string& path) const;
@@ -24,12 +27,21 @@ class Snapshot {
   // The files whose path ends with these whole parts, such as `sys/queue.h`.
   std::vector<std::string> paths_ending(const std::string& parts) const;
 
+  // Of any file; empty if it is absent.
+  std::string text(const std::string& path) const;
+
   Sources& sources() const { return sources_; }
+  // They follow the snapshot's own `.gitattributes` files.
+  const FileKinds& kinds() const { return kinds_; }
 
  private:
+  // Git's name for the file's content; empty if it is surely absent.
+  std::string object_of(const std::string& path) const;
+
   Sources& sources_;
   const std::string& base_;
   const FileChanges& changes_;
+  FileKinds kinds_;
   mutable std::once_flag listed_;
   mutable std::multimap<std::string, std::string> paths_;  // By file name.
 };

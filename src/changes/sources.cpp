@@ -5,16 +5,19 @@
 
 namespace dejabug {
 
-std::shared_ptr<const SourceFile> Sources::file(const std::string& object, const Language& language) {
-  if (missing_.contains(object))
-    return std::make_shared<SourceFile>(SourceFile{.unusable = std::string(kMissingBlob)});
-  return files_.get(hash_bytes(object, hash_bytes(language.name)), [&] {
-    if (drafts_.contains(object)) return SourceFile::from_bytes(language, drafts_.at(object));
-    std::optional<GitObject> blob = repository_.read(object, limits::kFileBytes);
-    if (!blob) return SourceFile{.unusable = std::string(kMissingBlob)};
-    if (blob->size > limits::kFileBytes) return SourceFile::too_large();
+SourceFile Sources::load(const std::string& object, const Language& language) {
+  if (drafts_.contains(object)) return SourceFile::from_bytes(language, drafts_.at(object));
+  std::optional<GitObject> blob =
+      missing_.contains(object) ? std::nullopt : repository_.read(object, limits::kFileBytes);
+  if (blob && blob->size <= limits::kFileBytes)
     return SourceFile::from_bytes(language, std::move(blob->content));
-  });
+  if (&language == &unknown_script()) return {.unusable = std::string(kNoCode)};
+  return blob ? SourceFile::too_large() : SourceFile{.unusable = std::string(kMissingBlob)};
+}
+
+std::shared_ptr<const SourceFile> Sources::file(const std::string& object, const Language& language) {
+  if (missing_.contains(object)) return std::make_shared<SourceFile>(load(object, language));
+  return files_.get(hash_bytes(object, hash_bytes(language.name)), [&] { return load(object, language); });
 }
 
 std::string Sources::add_draft(const std::string& content) {
@@ -22,11 +25,12 @@ std::string Sources::add_draft(const std::string& content) {
 }
 
 void Sources::extract(const SourceFile& file, const Member& member, Extraction& into) {
-  if (!member.may_hold_function) return;
-  into.append(*members_.get(
-                  member.key,
-                  [&] { return extract_member(*file.language, file.text, file.outline, member, &pieces_); }),
-              member);
+  if (!member.may_hold_unit) return;
+  into.append(
+      *members_.get(
+          member.key,
+          [&] { return extract_member(*file.language, file.text, file.outline, member, {&pieces_}); }),
+      member);
 }
 
 Extraction Sources::functions(const SourceFile& file, std::string_view word) {
@@ -37,7 +41,12 @@ Extraction Sources::functions(const SourceFile& file, std::string_view word) {
       extract(file, member, found);
     }
   }
-  return found;
+  if (file.outline.members.empty() || !doubts_cut(*file.language, found)) return found;
+  return *members_.get(hash_bytes(file.text, hash_bytes(file.language->name)), [&] {
+    Extraction all;
+    for (const Member& member : file.outline.members) extract(file, member, all);
+    return settle(*file.language, file.text, std::move(all));
+  });
 }
 
 }  // namespace dejabug

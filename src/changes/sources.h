@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/cache.h"
+#include "changes/file_kinds.h"
 #include "git/repository.h"
 #include "syntax/source_file.h"
 
@@ -26,9 +27,13 @@ struct Skipped {
 // reads each blob and parses each member about once. Thread-safe.
 class Sources {
  public:
-  explicit Sources(Repository& repository) : repository_(repository) {}
+  Sources(Repository& repository, const Settings& settings)
+      : repository_(repository), settings_(settings), kinds_(settings) {}
 
   Repository& repository() const { return repository_; }
+  const Settings& settings() const { return settings_; }
+  // For the index, which holds every commit and so cannot go by the attributes of one. See also Snapshot.
+  const FileKinds& kinds() const { return kinds_; }
 
   // `object` is a blob's hash, or `COMMIT:PATH` with a whole hash.
   std::shared_ptr<const SourceFile> file(const std::string& object, const Language& language);
@@ -44,11 +49,15 @@ class Sources {
   // Adds the member's functions, at their places in the file.
   void extract(const SourceFile& file, const Member& member, Extraction& into);
 
-  // The functions whose text holds `word`; all of them if it is empty.
+  // At least the functions whose text holds `word`; all of them if it is empty.
   Extraction functions(const SourceFile& file, std::string_view word = {});
 
  private:
+  SourceFile load(const std::string& object, const Language& language);
+
   Repository& repository_;
+  const Settings& settings_;
+  FileKinds kinds_;
   std::map<std::string, std::string> drafts_;
   absl::flat_hash_set<std::string> missing_;
   Cache<SourceFile> files_{96 << 20};

@@ -82,6 +82,7 @@ void add_manual(Command& parent);
 void add_push(Command& parent);
 void add_replay(Command& parent);
 void add_similar(Command& parent);
+void add_fixes(Command& parent);
 void add_szz(Command& parent);
 void add_train(Command& parent);
 void add_tree(Command& parent);

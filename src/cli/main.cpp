@@ -93,7 +93,7 @@ int run(int argc, char** argv) {
       .count("-j,--threads", threads, 1, "Use this many threads; by default one for each core");
   for (const auto add :
        {add_check, add_hook, add_audit, add_replay, add_clones, add_compare, add_similar, add_index, add_push,
-        add_szz, add_tree, add_kernel, add_train, add_eval, add_lsp, add_manual})
+        add_fixes, add_szz, add_tree, add_kernel, add_train, add_eval, add_lsp, add_manual})
     add(root);
   try {
     app.parse(argc, argv);

@@ -19,14 +19,14 @@ namespace {
 struct FilePrints {
   std::vector<Fingerprint> functions;
   std::vector<std::string> problems;
-  bool foreign = false;
+  FileKind kind = FileKind::Product;  // Another if it is left out.
   bool unusable = false;
 
   std::string serialize(uint64_t stamp) const {
     ByteWriter writer;
     writer.put(stamp);
-    writer.put(
-        std::array<uint64_t, 4>{functions.size(), problems.size(), foreign ? 1U : 0U, unusable ? 1U : 0U});
+    writer.put(std::array<uint64_t, 4>{functions.size(), problems.size(), static_cast<uint64_t>(kind),
+                                       unusable ? 1U : 0U});
     for (const Fingerprint& print : functions) print.write(writer);
     for (const std::string& problem : problems) writer.put_array(problem);
     return writer.bytes();
@@ -35,8 +35,8 @@ struct FilePrints {
   static std::optional<FilePrints> parse(std::string_view bytes, uint64_t stamp) {
     ByteReader reader(bytes);
     if (reader.get<uint64_t>() != stamp) return std::nullopt;
-    const auto [functions, problems, foreign, unusable] = reader.get<std::array<uint64_t, 4>>();
-    FilePrints prints{.foreign = foreign != 0, .unusable = unusable != 0};
+    const auto [functions, problems, kind, unusable] = reader.get<std::array<uint64_t, 4>>();
+    FilePrints prints{.kind = static_cast<FileKind>(kind), .unusable = unusable != 0};
     while (prints.functions.size() < functions) prints.functions.push_back(Fingerprint::read(reader));
     while (prints.problems.size() < problems) prints.problems.push_back(reader.get_array<std::string>());
     return prints;
@@ -45,26 +45,30 @@ struct FilePrints {
 
 FilePrints fingerprint_file(const ListedFile& listed, std::string bytes, const CorpusOptions& options) {
   const SourceFile file = SourceFile::from_bytes(*language_of_path(listed.path), std::move(bytes));
+  if (!file.is_code() && listed.origin != ListedFile::Own)
+    return {.kind = file.unusable == kNoCode ? FileKind::NoCode : FileKind::OtherLanguage, .unusable = true};
   if (!file.unusable.empty()) return {.problems = {file.unusable}, .unusable = true};
-  if (file.generated && listed.origin != ListedFile::Own && !options.with_foreign) return {.foreign = true};
+  if (listed.origin != ListedFile::Own && !options.with_foreign && looks_generated(file.text))
+    return {.kind = FileKind::Vendored};
+  Extraction extraction;
+  for (const Member& member : file.outline.members) {
+    if (member.may_hold_unit &&
+        may_have_tokens(std::string_view(file.text).substr(member.bytes.begin, member.bytes.size()),
+                        options.min_tokens))
+      extraction.append(extract_member(*file.language, file.text, file.outline, member), member);
+  }
+  if (doubts_cut(*file.language, extraction)) extraction = file.extract();
   FilePrints prints;
   std::vector<FunctionPointer> to_embed;
   const IgnoreComments comments(file.text);
-  for (const Member& member : file.outline.members) {
-    if (!may_have_tokens(std::string_view(file.text).substr(member.bytes.begin, member.bytes.size()),
-                         options.min_tokens))
+  for (const PlacedFunction& function : extraction.functions) {
+    if (function->tokens.size() < options.min_tokens ||
+        comments.cover(function.start_line, function.start_line, "clone"))
       continue;
-    Extraction extraction;
-    extraction.append(extract_member(*file.language, file.text, file.outline, member), member);
-    for (const PlacedFunction& function : extraction.functions) {
-      if (function->tokens.size() < options.min_tokens ||
-          comments.cover(function.start_line, function.start_line, "clone"))
-        continue;
-      prints.functions.push_back(Fingerprint::of(function));
-      if (options.embedder.embed) to_embed.push_back(function.function);
-    }
-    for (const Problem& problem : extraction.problems) prints.problems.push_back(problem.describe());
+    prints.functions.push_back(Fingerprint::of(function));
+    if (options.embedder.embed) to_embed.push_back(function.function);
   }
+  for (const Problem& problem : extraction.problems) prints.problems.push_back(problem.describe());
   if (to_embed.empty()) return prints;
   for (size_t i = 0; Embedding & embedding : options.embedder.embed(to_embed))
     prints.functions[i++].embedding = std::move(embedding);
@@ -73,7 +77,9 @@ FilePrints fingerprint_file(const ListedFile& listed, std::string bytes, const C
 
 FilePrints read_prints(const ListedFile& listed, const CorpusOptions& options, Repository* repository,
                        Records* records) {
-  if (listed.origin == ListedFile::Foreign && !options.with_foreign) return {.foreign = true};
+  if (listed.origin == ListedFile::Foreign && !options.with_foreign)
+    return {.kind =
+                language_of_path(listed.path) == &unknown_script() ? FileKind::NoCode : FileKind::Vendored};
   std::string bytes;
   try {
     bytes = listed.blob.empty()
@@ -123,13 +129,10 @@ Repository& Surroundings::required_repository() const {
 Corpus read_corpus(const std::vector<std::string>& paths, const Surroundings& surroundings,
                    const CorpusOptions& options) {
   FileList list = options.revision.empty()
-                      ? list_source_files(paths)
-                      : list_past_files(paths, surroundings.required_repository(), options.revision);
-  if (!surroundings.settings.exclude.empty()) {
-    std::erase_if(list.files, [&](const ListedFile& file) {
-      return surroundings.settings.excludes(surroundings.path_in_repository(file.path));
-    });
-  }
+                      ? list_source_files(paths, surroundings.settings,
+                                          surroundings.repository ? surroundings.repository->work_tree() : "")
+                      : list_past_files(paths, surroundings.settings, surroundings.required_repository(),
+                                        options.revision);
   std::vector<FilePrints> prints(list.files.size());
   const auto read_all = [&](Records* records) {
     tbb::parallel_for(size_t{0}, prints.size(), [&](size_t i) {
@@ -146,15 +149,23 @@ Corpus read_corpus(const std::vector<std::string>& paths, const Surroundings& su
     read_all(nullptr);
   }
 
-  Corpus corpus{.files = std::move(list.files), .skipped = std::move(list.skipped)};
+  Corpus corpus{
+      .files = std::move(list.files), .skipped = std::move(list.skipped), .left_out = list.left_out};
   for (uint32_t file = 0; file < prints.size(); ++file) {
-    corpus.foreign_files += static_cast<size_t>(prints[file].foreign);
+    if (prints[file].kind == FileKind::Product) {
+      ++corpus.read_files;
+    } else {
+      corpus.left_out.add(prints[file].kind);
+    }
     for (Fingerprint& print : prints[file].functions) corpus.functions.push_back({file, std::move(print)});
     for (std::string& problem : prints[file].problems)
       corpus.skipped.push_back({corpus.files[file].path, std::move(problem)});
   }
   if (options.revision.empty() && std::ranges::all_of(prints, &FilePrints::unusable)) {
-    if (corpus.skipped.empty()) throw Error("there is no source file in {}", paths.front());
+    const size_t others = corpus.left_out[FileKind::OtherLanguage];
+    if (corpus.skipped.empty())
+      throw Error("there is no source file in {}{}", paths.front(),
+                  others == 0 ? "" : fmt::format(" but {} in other languages", others));
     throw Error("no source file could be read: {}: {}", corpus.skipped.front().path,
                 corpus.skipped.front().reason);
   }
@@ -171,16 +182,22 @@ bool Corpus::are_nested(uint32_t a, uint32_t b) const {
 PlacedFunction load_function(const Corpus& corpus, uint32_t function) {
   const auto& [file, print] = corpus.functions[function];
   const SourceFile source = SourceFile::from_path(corpus.files[file].path);
+  const auto is_it = [&facts = print.facts](const PlacedFunction& placed) {
+    return placed->content == facts.text && placed.start_line == facts.start_line;
+  };
   const std::vector<Member>& members = source.outline.members;
   for (auto member = std::ranges::upper_bound(members, print.facts.start_line, {}, &Member::line);
        member != members.begin();) {
     Extraction extraction;
     --member;
     extraction.append(extract_member(*source.language, source.text, source.outline, *member), *member);
-    for (const PlacedFunction& placed : extraction.functions) {
-      if (placed->content == print.facts.text && placed.start_line == print.facts.start_line) return placed;
-    }
+    if (const auto found = std::ranges::find_if(extraction.functions, is_it);
+        found != extraction.functions.end())
+      return *found;
   }
+  const Extraction settled = source.extract();
+  if (const auto found = std::ranges::find_if(settled.functions, is_it); found != settled.functions.end())
+    return *found;
   throw Error("{} changed while it was being read", corpus.files[file].path);
 }
 

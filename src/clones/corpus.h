@@ -39,7 +39,8 @@ struct Corpus {
   std::vector<ListedFile> files;
   std::vector<CorpusFunction> functions;  // By file, then line.
   std::vector<Skipped> skipped;
-  size_t foreign_files = 0;  // Left out as generated or vendored.
+  LeftOut left_out;  // Generated files count as vendored.
+  size_t read_files = 0;
 
   // Whether one function stands inside the other.
   bool are_nested(uint32_t a, uint32_t b) const;

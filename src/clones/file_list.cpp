@@ -5,16 +5,37 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/limits.h"
 #include "base/text.h"
+#include "changes/snapshot.h"
 
 namespace dejabug {
 namespace {
 
 namespace fs = std::filesystem;
 
+// `path` is from the root of its repository, and ends with `name`, which is from the folder being searched.
+// To search `vendor/` is to ask for what is in it, so only the name is guessed from.
+void add_file(FileList& list, const FileKinds& kinds, const std::string& path, const std::string& name,
+              ListedFile file) {
+  const FileKind kind = kinds.of_path(path, name.size());
+  if (kind == FileKind::NoCode || kind == FileKind::OtherLanguage || kind == FileKind::Excluded) {
+    list.left_out.add(kind, path);
+    return;
+  }
+  file.in_tests = kind == FileKind::Test || kind == FileKind::Example;
+  if (kind != FileKind::Product && !file.in_tests) {
+    file.origin = ListedFile::Foreign;
+  } else if (file.origin == ListedFile::Unknown && kinds.is_surely_written(path)) {
+    file.origin = ListedFile::Own;
+  }
+  list.files.push_back(std::move(file));
+}
+
 class Lister {
  public:
-  explicit Lister(const std::vector<std::string>& paths) : here_(fs::canonical(fs::current_path())) {
+  Lister(const std::vector<std::string>& paths, const Settings& settings, fs::path home)
+      : settings_(settings), home_(std::move(home)), here_(fs::canonical(fs::current_path())) {
     for (const std::string& path : paths) {
       std::error_code failure;
       roots_.push_back(fs::canonical(path, failure));
@@ -26,10 +47,12 @@ class Lister {
     for (const fs::path& root : roots_) {
       if (fs::is_directory(root)) {
         add_folder(root, ListedFile::Unknown);
+      } else if (!home_.empty() && settings_.excludes(root.lexically_relative(home_).string())) {
+        list_.left_out.add(FileKind::Excluded);
       } else if (language_of_path(root.string()) != nullptr) {
         list_.files.push_back({shown(root), ListedFile::Own});
       } else {
-        list_.skipped.push_back({shown(root), "it is not in a language that dejabug reads"});
+        list_.skipped.push_back({shown(root), std::string(kNoCode)});
       }
     }
     std::ranges::stable_sort(list_.files, {}, &ListedFile::path);
@@ -47,7 +70,7 @@ class Lister {
       return *target.lexically_relative(root).begin() != "..";
     };
     if (!failure && std::ranges::none_of(roots_, holds_target) &&
-        (fs::is_directory(target) || language_of_path(link.string()) != nullptr)) {
+        (fs::is_directory(target) || (link.has_extension() && language_of_path(link.string()) != nullptr))) {
       list_.skipped.push_back({shown(link), "it links to somewhere outside the given paths"});
     }
   }
@@ -67,22 +90,6 @@ class Lister {
     if (failure) list_.skipped.push_back({shown(root / prefix), failure.message()});
   }
 
-  static std::vector<ListedFile::Origin> origins_by_attribute(const Repository& repository,
-                                                              const std::vector<std::string>& names) {
-    const std::string output =
-        repository.run({"check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"},
-                       fmt::format("{}", fmt::join(names, std::string_view("\0", 1))));
-    const std::vector<std::string_view> fields = split(output, '\0');
-    std::vector<ListedFile::Origin> origins(names.size(), ListedFile::Unknown);
-    for (size_t field = 2; field < fields.size() && field / 6 < origins.size(); field += 3) {
-      ListedFile::Origin& origin = origins[field / 6];
-      if (fields[field] == "set" || fields[field] == "true") origin = ListedFile::Foreign;
-      if ((fields[field] == "unset" || fields[field] == "false") && origin == ListedFile::Unknown)
-        origin = ListedFile::Own;
-    }
-    return origins;
-  }
-
   void add_folder(const fs::path& root, ListedFile::Origin inherited) {
     const std::unique_ptr<Repository> repository = Repository::around(root);
     std::vector<std::string> names = repository ? repository->list_work_tree() : std::vector<std::string>();
@@ -96,19 +103,27 @@ class Lister {
       // A submodule is vendored; a repository in a plain folder is not.
       if (fs::is_directory(status) && name != "./")
         add_folder(root / name, is_tracked ? ListedFile::Foreign : inherited);
-      return !fs::is_regular_file(status) || language_of_path(name) == nullptr;
+      return !fs::is_regular_file(status);
     });
-    std::vector<ListedFile::Origin> origins(names.size(), inherited);
-    if (is_tracked && !names.empty() && inherited == ListedFile::Unknown)
-      origins = origins_by_attribute(*repository, names);
-    const fs::path prefix = shown(root);
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (origins[i] == ListedFile::Unknown && is_vendored_path(names[i])) origins[i] = ListedFile::Foreign;
-      list_.files.push_back({(prefix / names[i]).lexically_normal().string(), origins[i],
-                             is_test_path(names[i]) || is_example_path(names[i])});
-    }
+    const bool is_home = !home_.empty() && *root.lexically_relative(home_).begin() != "..";
+    const fs::path top = is_home ? home_ : is_tracked ? repository->work_tree() : root;
+    const Settings none;
+    const FileKinds kinds(is_home ? settings_ : none, [&](const std::string& path) {
+      std::error_code ignored;
+      return fs::is_regular_file(fs::symlink_status(top / path, ignored))
+                 ? read_file(top / path, limits::kFileBytes)
+                 : "";
+    });
+    const auto as_prefix = [](const fs::path& folder) { return folder == "." ? "" : (folder / "").string(); };
+    const std::string from_top = as_prefix(root.lexically_relative(top).lexically_normal());
+    const fs::path from_here = shown(root);
+    for (const std::string& name : names)
+      add_file(list_, kinds, from_top + name, name,
+               {(from_here / name).lexically_normal().string(), inherited});
   }
 
+  const Settings& settings_;
+  fs::path home_;
   fs::path here_;
   std::vector<fs::path> roots_;
   FileList list_;
@@ -116,27 +131,31 @@ class Lister {
 
 }  // namespace
 
-FileList list_source_files(const std::vector<std::string>& paths) {
-  return Lister(paths).list();
+FileList list_source_files(const std::vector<std::string>& paths, const Settings& settings,
+                           const fs::path& home) {
+  return Lister(paths, settings, home).list();
 }
 
-FileList list_past_files(const std::vector<std::string>& paths, Repository& repository,
-                         const std::string& revision) {
+FileList list_past_files(const std::vector<std::string>& paths, const Settings& settings,
+                         Repository& repository, const std::string& revision) {
   const fs::path here = fs::canonical(fs::current_path());
   std::vector<fs::path> roots;
   roots.reserve(paths.size());
   for (const std::string& path : paths) roots.push_back(fs::canonical(path));
   FileList list;
-  for (const TreeEntry& entry : repository.list_tree(repository.resolve(revision))) {
+  const std::string commit = repository.resolve(revision);
+  const FileChanges unchanged;
+  Sources sources(repository, settings);
+  const Snapshot snapshot(sources, commit, unchanged);
+  for (const TreeEntry& entry : repository.list_tree(commit)) {
     const fs::path path = repository.work_tree() / entry.path;
     const auto root = std::ranges::find_if(
         roots, [&](const fs::path& folder) { return *path.lexically_relative(folder).begin() != ".."; });
     // A file that is gone may have moved into the paths.
     if (language_of_path(entry.path) == nullptr || (root == roots.end() && fs::exists(path))) continue;
     const std::string name = root == roots.end() ? entry.path : path.lexically_relative(*root).string();
-    list.files.push_back({path.lexically_relative(here).string(),
-                          is_vendored_path(name) ? ListedFile::Foreign : ListedFile::Unknown,
-                          is_test_path(name) || is_example_path(name), entry.blob});
+    add_file(list, snapshot.kinds(), entry.path, name,
+             {.path = path.lexically_relative(here).string(), .blob = entry.blob});
   }
   return list;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -19,15 +20,17 @@ struct ListedFile {
 struct FileList {
   std::vector<ListedFile> files;  // By path, each once.
   std::vector<Skipped> skipped;
+  LeftOut left_out;
 };
 
-// The source files under the paths. In a repository these are the files that git does not ignore, and
-// the attributes linguist-generated and linguist-vendored are honoured. Symbolic links inside a folder are
-// not followed. Throws Error if a path does not exist.
-FileList list_source_files(const std::vector<std::string>& paths);
+// The source files under the paths. In a repository these are the files that git does not ignore. `settings`
+// are those of the repository at `home`. Symbolic links inside a folder are not followed. Throws Error if a
+// path does not exist.
+FileList list_source_files(const std::vector<std::string>& paths, const Settings& settings,
+                           const std::filesystem::path& home);
 
 // As they were in a commit.
-FileList list_past_files(const std::vector<std::string>& paths, Repository& repository,
-                         const std::string& revision);
+FileList list_past_files(const std::vector<std::string>& paths, const Settings& settings,
+                         Repository& repository, const std::string& revision);
 
 }  // namespace dejabug

@@ -75,7 +75,7 @@ Fingerprint Fingerprint::of(const PlacedFunction& function) {
     for (const Token& token : tokens) {
       // That printer gives the brace of a `for` loop a line of its own.
       if (&token == &tokens.back() && token.filler && function->spelling(token) == "{" &&
-          function->spelling(tokens.front()) == "for")
+          function->spelling(tokens.front()) == function->language->words.for_word)
         writer.end_line();
       writer.add(token);
     }

@@ -65,6 +65,7 @@ bool is_table(const Function& function, std::span<const Statement> body) {
 }  // namespace
 
 Noise noise_of(const Function& function) {
+  if (function.kind == Function::Data) return Noise::Table;
   const std::span<const Statement> body = std::span(function.statements).subspan(1);
   const auto is_code = [](const Statement& statement) {
     return statement.kind != Statement::End && statement.weight > 0;

@@ -39,8 +39,8 @@ LocatedFunction locate_function(const std::string& specifier) {
   std::vector<PlacedFunction> found;
   for (const PlacedFunction& function : all) {
     const bool holds_line = line >= function.start_line && line <= function.end_line();
-    const bool has_name =
-        name.empty() ? !function->nested : function->name == name || function->name.ends_with("." + name);
+    const bool has_name = name.empty() ? !function->nested && function->kind == Function::Callable
+                                       : function->name == name || function->name.ends_with("." + name);
     if (by_line ? holds_line : has_name) found.push_back(function);
   }
   if (found.empty()) throw Error("no function at {}; the file has {}", specifier, choices(all));

@@ -53,7 +53,7 @@ void judge(const Corpus& corpus, CloneGroup& group) {
   group.gain = removable * group.similarity / std::sqrt(std::sqrt(static_cast<double>(shares.size())));
   const auto in_tests = [&](const Fragment& member) {
     return corpus.files[corpus.functions[member.function].file].in_tests ||
-           is_test("", print_of(corpus, member).name);
+           is_in_test_module(print_of(corpus, member).name);
   };
   if (std::ranges::count_if(group.members, std::not_fn(in_tests)) < 2) group.gain *= kTestDiscount;
 
@@ -95,6 +95,19 @@ class Coverage {
 }  // namespace
 
 Clones rank_groups(const Corpus& corpus, std::vector<CloneGroup> groups, Noises noises) {
+  // A function that is little more than its callback is a clone of it, but the two are one place.
+  for (CloneGroup& group : groups) {
+    std::vector<Fragment> places;
+    for (const Fragment& member : group.members) {
+      const bool is_inside_last = !places.empty() && member.function != places.back().function &&
+                                  corpus.are_nested(places.back().function, member.function) &&
+                                  member.start_line <= places.back().end_line &&
+                                  member.end_line >= places.back().start_line;
+      if (!is_inside_last) places.push_back(member);
+    }
+    group.members = std::move(places);
+  }
+  std::erase_if(groups, [](const CloneGroup& group) { return group.members.size() < 2; });
   tbb::parallel_for_each(groups, [&](CloneGroup& group) { judge(corpus, group); });
   std::ranges::stable_sort(groups, std::greater(), [](const CloneGroup& group) {
     return std::pair(group.noise == Noise::None, group.gain);

@@ -72,6 +72,7 @@ struct Report {
   std::vector<ChangedFunction> functions;
   std::vector<Finding> findings;
   std::vector<Skipped> skipped;
+  LeftOut left_out;
   std::vector<std::string> notices;  // What a reader should know of the run, such as that nothing was staged.
   std::string blindness;             // Why finding nothing would prove nothing; empty if it would.
   size_t ignored = 0;                // Findings that a comment or the baseline silenced.

@@ -23,7 +23,8 @@ EditedFunction edits_of(const PastFix& fix) {
 double specificity(const PastFix& fix, const Site& site, const Function& target) {
   const double full = full_evidence(edits_of(fix), site.edit);
   const double share = std::min(site.evidence / std::max(full, 1.0), 1.0);
-  const bool same_name = fix.before->short_name() == target.short_name();
+  // Names such as `<top level>` and `options` are shared by code that has nothing else in common.
+  const bool same_name = target.kind == Function::Callable && fix.before->short_name() == target.short_name();
   if (site.evidence < kLeastEvidence && !(same_name && share > 0.6)) return 0;
   const double amount = std::min(site.evidence / (2 * kAmpleEvidence), 1.0);
   // Finding the very lines that a fix removed says a lot. Where the fix only added lines, all that can match
@@ -157,7 +158,7 @@ double trust_in(const Verdict& verdict) {
 double trust_in(const Index& index, const FixEntry& entry, const PastFix& fix) {
   const Verdict::Level level = index.verdict(entry.commit).level;
   double trust = trust_in_commit(index, entry.commit);
-  if (level != Verdict::Declared && is_example_path(fix.path)) trust *= 0.5;
+  if (level != Verdict::Declared && index.kinds().of_path(fix.path) == FileKind::Example) trust *= 0.5;
   // An edit that adds a parameter is more often a feature than a fix.
   if (level != Verdict::Declared && changes_parameters(*fix.before, *fix.after)) trust *= 0.6;
   if (fix.edits.size() > 4) trust *= 0.9;
@@ -209,11 +210,14 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
     const Match match = match_edits(edits_of(fix), target);
     if (!match.on_old_side()) continue;
     const double oversight = chance_of_oversight(match, target, changes);
+    const std::vector<Range> reverted =
+        proposed.change == nullptr ? std::vector<Range>() : knowledge.reverted_parts(*proposed.change);
     const Site* best = nullptr;
     double confidence = 0;
     for (const Site& site : match.sites) {
       const Edit& edit = fix.edits[site.edit];
-      if (!touches(site, written) || (site.evidence < match.evidence && only_ends(edits_of(fix), edit)))
+      if (!touches(site, written) || touches({.statements = edit.added}, reverted) ||
+          (site.evidence < match.evidence && only_ends(edits_of(fix), edit)))
         continue;
       const double value =
           proposed.trust * specificity(fix, site, target) * (0.3 + (0.7 * match.old_share)) * oversight;
@@ -232,7 +236,7 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
     Finding& finding = findings.emplace_back(
         Finding{.kind = Finding::KnownBug, .place = place, .confidence = confidence, .fix = *proposed.fix});
     finding.place.narrow_to(shown_statements(*best, target));
-    finding.place.suggestion = carry_over(edits_of(fix), match, target, best);
+    if (reverted.empty()) finding.place.suggestion = carry_over(edits_of(fix), match, target, best);
     reported.push_back(&proposed);
   }
   return findings;

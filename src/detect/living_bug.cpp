@@ -38,6 +38,13 @@ bool was_given_up(const Knowledge& knowledge, VersionReader& versions, const Cha
   return code && match_edits({*fix.before, *fix.after, fix.edits}, *code).on_old_side();
 }
 
+bool was_edited_by(const History& history, const std::vector<const Change*>& past, uint32_t commit) {
+  std::vector<uint32_t> parts =
+      history.is_merge(commit) ? history.merged_by(commit) : std::vector<uint32_t>();
+  parts.push_back(commit);
+  return std::ranges::find_first_of(past, parts, {}, &Change::commit) != past.end();
+}
+
 }  // namespace
 
 bool lives_on(const Knowledge& knowledge, VersionReader& versions, const Place& place,
@@ -49,8 +56,7 @@ bool lives_on(const Knowledge& knowledge, VersionReader& versions, const Place& 
       lineage(knowledge.base(), history.find_version(target.content), history.find_string(place.path));
   const Change* change = proposed.change;
   // The fixing commit edited this function too, so its author has already looked at it.
-  if (change != nullptr && std::ranges::find(past, change->commit, &Change::commit) != past.end())
-    return false;
+  if (change != nullptr && was_edited_by(history, past, change->commit)) return false;
   if (change != nullptr && was_given_up(knowledge, versions, *change, fix)) return false;
   // The fixed function itself, where the fix was made on another branch or lost in a merge.
   if (place.path == fix.path && target.name == fix.before->name)

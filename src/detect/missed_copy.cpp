@@ -51,6 +51,7 @@ CopyFinder::CopyFinder(const Knowledge& knowledge, VersionReader& versions, Sour
       versions_(versions),
       changeset_(changeset),
       base_(std::move(base)),
+      snapshot_(sources, base_, changeset.files),
       portability_(sources, changeset) {
   for (const FunctionChange& change : changeset.functions) {
     if (change.in_tests || !change.writes_code() || (change.before && !change.changes_behaviour())) continue;
@@ -105,10 +106,12 @@ std::vector<Place> CopyFinder::places_of(uint32_t version) const {
   for (const uint32_t number : knowledge_.live_paths(version)) {
     const std::string path(history_.string(number));
     const std::string* changed = new_blob(changeset_, path);
-    if ((changed != nullptr && changed->empty()) || is_vendored_path(path)) continue;
+    const FileKind kind = snapshot_.kinds().of_path(path);
+    if ((changed != nullptr && changed->empty()) || (kind != FileKind::Product && kind != FileKind::Example))
+      continue;
     const std::string object = changed != nullptr ? *changed : fmt::format("{}:{}", base_, path);
     for (const PlacedFunction& placed : versions_.instances(history_, version, object, path)) {
-      if (!is_test(path, placed->name)) places.push_back(Place::whole(path, object, placed));
+      if (!is_in_test_module(placed->name)) places.push_back(Place::whole(path, object, placed));
     }
   }
   for (const FunctionChange& change : changeset_.functions) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "changes/snapshot.h"
 #include "detect/findings.h"
 #include "detect/portability.h"
 #include "history/version_reader.h"
@@ -31,6 +32,7 @@ class CopyFinder {
   VersionReader& versions_;
   const Changeset& changeset_;
   std::string base_;
+  Snapshot snapshot_;
   Portability portability_;
   double functions_ = 0;  // Whose behaviour the changeset adds or changes.
   absl::flat_hash_map<std::pair<uint32_t, uint32_t>, double> same_edits_;

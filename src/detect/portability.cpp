@@ -72,8 +72,8 @@ std::vector<Edit> Portability::edits(const FunctionChange& change) const {
   if (changes_parameters(*change.before, *change.after)) return {};
   std::vector<Edit> edits;
   for (const Edit& edit : change.edits) {
-    if (edit.matters() && !edit.removed.contains(0) && !follows_new_signature(change, edit) &&
-        !is_rename(change, edit))
+    const bool edits_header = change.before->kind == Function::Callable && edit.removed.contains(0);
+    if (edit.matters() && !edits_header && !follows_new_signature(change, edit) && !is_rename(change, edit))
       edits.push_back(edit);
   }
   return edits;

@@ -65,7 +65,7 @@ std::vector<Finding> find_undone_fixes(const Knowledge& knowledge, const Changes
   std::ranges::for_each(changeset.definitions, look_up);
   for (const FunctionChange& change : changeset.functions) {
     if (change.in_tests || !change.writes_code()) continue;
-    added += change.before ? 0 : 1;
+    added += change.before || change.is_data() ? 0 : 1;
     edited += change.changes_behaviour() ? 1 : 0;
     if (!change.edits.empty()) look_up(change);
   }

@@ -79,9 +79,9 @@ std::vector<std::string> paths_changed_on_disk(const Repository& repository, con
   return paths;
 }
 
-ChangeStream::ChangeStream(const Repository& repository, const std::vector<std::string>& commits)
+ChangeStream::ChangeStream(const Repository& repository, const std::vector<std::string>& lines)
     : process_(repository.location(), raw_diff("diff-tree", {"--stdin", "--always", "--root", "-c"}),
-               fmt::format("{}\n", fmt::join(commits, "\n"))) {}
+               fmt::format("{}\n", fmt::join(lines, "\n"))) {}
 
 FileChanges ChangeStream::next() {
   if (!std::exchange(started_, true)) read_changes(process_);

@@ -32,12 +32,13 @@ FileChanges staged_changes(const Repository& repository, const std::vector<std::
 // Tracked files that may differ from the commit in the work tree.
 std::vector<std::string> paths_changed_on_disk(const Repository& repository, const std::string& commit);
 
-// The changes of many commits from one git process. Of a merge, the files that differ from all parents.
+// The changes of many commits from one git process. Of a merge, the files that differ from all parents; but a
+// line "MERGE PARENT" gives those that differ from that one.
 class ChangeStream {
  public:
-  ChangeStream(const Repository& repository, const std::vector<std::string>& commits);
+  ChangeStream(const Repository& repository, const std::vector<std::string>& lines);
 
-  // Call once for each commit, in order.
+  // Call once for each line, in order.
   FileChanges next();
 
  private:

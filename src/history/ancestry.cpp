@@ -51,7 +51,9 @@ const Change* Ancestry::producer(uint32_t version, uint32_t path, uint32_t gener
   };
   for (const uint32_t index : history_.producers(version)) {
     const Change& change = history_.changes()[index];
-    if (!contains(change.commit) || history_.commits()[change.commit].generation >= generation) continue;
+    if (change.is_of_merged_work() || !contains(change.commit) ||
+        history_.commits()[change.commit].generation >= generation)
+      continue;
     if (best == nullptr || is_better(change)) best = &change;
   }
   return best;

@@ -1,15 +1,19 @@
 #include "history/commit_shape.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 
 #include "base/limits.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "history/commit_message.h"
 
 namespace dejabug {
 namespace {
 
 constexpr size_t kLinesUnderHeading = 400;
+constexpr size_t kEntryLines = 15;
 
 void add(uint16_t& count, size_t amount) {
   count = static_cast<uint16_t>(std::min<size_t>(count + amount, UINT16_MAX));
@@ -31,22 +35,25 @@ void count_function(const FunctionChange& change, CommitShape& shape) {
 bool is_change_log(std::string_view path) {
   static const Pattern name(
       R"((?i)(?:^|/)(?:changes|change-?log|news|history|release[-_]?notes)[\w.-]*$|\.(?:bugfix|feature)(?:\.\w+)?$)");
-  return name.found_in(path) && language_of_path(path) == nullptr;
+  return name.found_in(path);
 }
 
 // From the entry's own markup, or else from the heading above it.
 uint32_t kind_of_entry(std::span<const std::string_view> lines, size_t entry) {
   static const Pattern marked_fix(R"re((?i)type="(?:fix|bug)"|^\W*(?:\S+\W+)?(?:bug ?fix|fix|fixe[sd])\b)re");
-  static const Pattern marked_other(R"re((?i)type="(?:add|update|remove)")re");
+  static const Pattern marked_other(R"re((?i)type="(?:add|remove)")re");
   static const Pattern fix_heading(
       R"((?i)^[#*=\s]*(?:bug ?fixes|bugs(?: fixed)?|fixed(?: bugs)?|fixes|security|.*following bugfixes)[:*=\s]*$)");
   static const Pattern other_heading(
-      R"((?i)^[#*=\s]*(?:(?:new )?features?|added|additions|improvements?|enhancements?|changed|changes|deprecated|removed|.*following changes)[:*=\s]*$)");
+      R"((?i)^[#*=\s]*(?:(?:new )?features?|added|additions|improvements?|enhancements?|changed|deprecated|removed)[:*=\s]*$)");
+  static const Pattern ends_section(
+      R"((?i)^[#*=\s]*(?:(?:.*following )?changes[:*=\s]*$|(?:version |release |v|\[)?\d+\.\d)|<release )");
   if (marked_other.found_in(lines[entry])) return CommitShape::kLogsFeature;
   if (marked_fix.found_in(lines[entry])) return CommitShape::kLogsFix;
   for (size_t line = entry; line-- > entry - std::min(entry, kLinesUnderHeading);) {
     if (fix_heading.found_in(lines[line])) return CommitShape::kLogsFix;
     if (other_heading.found_in(lines[line])) return CommitShape::kLogsFeature;
+    if (ends_section.found_in(lines[line])) return 0;
   }
   return 0;
 }
@@ -59,29 +66,42 @@ uint32_t change_log_flags(const FileChange& file, Repository& repository) {
   };
   const std::string before = content(file.old_blobs.front());
   const std::string after = content(file.new_blob);
-  const auto differs_at = static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
-  const size_t line_end =
-      std::min(after.find('\n', after.find_first_not_of(" \t\r\n", differs_at)), after.size());
-  if (after.size() <= before.size() || line_end == 0) return 0;
-  const std::vector<std::string_view> lines = split_lines(std::string_view(after).substr(0, line_end));
-  return kind_of_entry(lines, lines.size() - 1);
+  if (after.size() <= before.size()) return 0;
+  const std::vector<std::string_view> lines = split_lines(after);
+  const std::vector<std::string_view> old_lines = split_lines(before);
+  const auto [first, old_first] = std::ranges::mismatch(lines, old_lines);
+  const auto [last, old_last] = std::mismatch(lines.rbegin(), std::make_reverse_iterator(first),
+                                              old_lines.rbegin(), std::make_reverse_iterator(old_first));
+  const absl::flat_hash_set<std::string_view> kept(old_first, old_last.base());
+  uint32_t flags = 0;
+  size_t added = 0;
+  for (auto line = first; line != last.base() && added <= kEntryLines; ++line) {
+    if (trim(*line).empty() || kept.contains(*line)) continue;
+    ++added;
+    // The first line that tells counts; the rest continue its entry.
+    if ((flags & ~CommitShape::kLogsAdvisory) == 0) flags |= kind_of_entry(lines, line - lines.begin());
+    if (names_advisory(*line)) flags |= CommitShape::kLogsAdvisory;
+  }
+  // A long addition is the notes of a release, which name what other commits fixed.
+  return added > kEntryLines ? 0 : flags;
 }
 
 }  // namespace
 
-CommitShape shape_of(const Changeset& changeset, Repository& repository) {
+CommitShape shape_of(const Changeset& changeset, const Sources& sources) {
   CommitShape shape{.flags = changeset.changes_data ? CommitShape::kChangesData : 0U};
   for (const FunctionChange& change : changeset.functions) {
-    if (!change.in_tests) count_function(change, shape);
+    if (!change.in_tests && !change.is_data()) count_function(change, shape);
   }
   const bool changes_code = shape.added_statements + shape.removed_statements > 0 || changeset.changes_data;
   for (const FileChange& file : changeset.files) {
-    if (is_test_path(file.path)) {
+    const Language* language = language_of_path(file.path);
+    if (sources.kinds().is_of_tests(file.path)) {
       shape.flags |= CommitShape::kTouchesTests;
-    } else if (language_of_path(file.path) != nullptr) {
+    } else if (language != nullptr && language != &unknown_script()) {
       add(shape.added_files, file.old_blobs.front().empty() ? 1 : 0);
     } else if (changes_code && is_change_log(file.path)) {
-      shape.flags |= change_log_flags(file, repository);
+      shape.flags |= change_log_flags(file, sources.repository());
     }
   }
   return shape;

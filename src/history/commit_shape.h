@@ -11,9 +11,10 @@ struct CommitShape {
   enum Flag : uint32_t {
     kTouchesTests = 1,
     kChangesData = 2,
-    kLogsFix = 4,      // It adds an entry about a fix to a change log.
-    kLogsFeature = 8,  // It adds an entry of another kind.
-    kBoundary = 16,    // History is cut here, so its diff is the whole tree.
+    kLogsFix = 4,        // It adds an entry about a fix to a change log.
+    kLogsFeature = 8,    // It adds an entry of another kind.
+    kBoundary = 16,      // History is cut here, so its diff is the whole tree.
+    kLogsAdvisory = 32,  // Its entry in a change log names a security advisory.
   };
 
   uint16_t edited_functions = 0;  // Whose behaviour may have changed.
@@ -27,6 +28,6 @@ struct CommitShape {
   bool has(Flag flag) const { return (flags & flag) != 0; }
 };
 
-CommitShape shape_of(const Changeset& changeset, Repository& repository);
+CommitShape shape_of(const Changeset& changeset, const Sources& sources);
 
 }  // namespace dejabug

@@ -10,6 +10,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "git/project_files.h"
+#include "history/commit_message.h"
 #include "history/fix_evidence.h"
 
 namespace dejabug {
@@ -148,25 +149,38 @@ std::optional<Verdict> FixRules::by_issues(const std::string& message) const {
   return names_other_work && !names_unknown ? std::optional(Verdict{}) : std::nullopt;
 }
 
-Verdict FixRules::judge(const CommitInfo& commit, const CommitShape& shape) const {
-  const std::optional<Verdict> tracked = by_issues(commit.message);
-  Verdict verdict = tracked.value_or(Verdict{});
-  verdict.refactoring = static_cast<uint8_t>(announces_refactoring(commit.message));
+std::pair<Verdict::Level, std::string> FixRules::decide(const CommitInfo& commit, const CommitShape& shape,
+                                                        const std::optional<Verdict>& tracked) const {
+  if (not_fixes_.contains(commit.id)) return {Verdict::NoFix, "fixes.not_commits lists it"};
+  if (shape.has(CommitShape::kBoundary)) return {Verdict::NoFix, "this clone lacks its parent"};
+  if (fixes_.contains(commit.id)) return {Verdict::Declared, "it is listed as a fix"};
+  if (commit.parents.empty()) return {Verdict::NoFix, "it is a first commit"};
+  if (!changes_product(shape))
+    return {Verdict::NoFix, "it changes nothing that the product does, as far as dejabug reads it"};
+  if (any_found(not_patterns_, commit.message))
+    return {Verdict::NoFix, "its message matches fixes.not_patterns"};
+  if (any_found(patterns_, commit.message)) return {Verdict::Declared, "its message matches fixes.patterns"};
+  if (tracked)
+    return {tracked->level, tracked->is_fix() ? "it names an issue that is a fixed bug"
+                                              : "it is for an issue that is no bug"};
+  const Evidence evidence = fix_evidence(commit.message, commit.parents.size() > 1, shape);
+  const int points = evidence.points();
+  return {points >= kClearEvidence ? Verdict::Clear
+          : points >= kFixEvidence ? Verdict::Likely
+                                   : Verdict::NoFix,
+          evidence.describe()};
+}
+
+Verdict FixRules::judge(const CommitInfo& commit, const CommitShape& shape, std::string* reason) const {
   static const Pattern reverting(R"((?i)\b(?:revert\w*|undo\w*|roll\w* ?back|back\w* ?out)\b)");
-  verdict.reverting = static_cast<uint8_t>(reverting.found_in(commit.subject()));
-  const bool listed = fixes_.contains(commit.id) && !shape.has(CommitShape::kBoundary);
-  const bool ruled_out =
-      commit.parents.size() != 1 || !changes_product(shape) || any_found(not_patterns_, commit.message);
-  if (not_fixes_.contains(commit.id) || (ruled_out && !listed)) {
-    verdict.level = Verdict::NoFix;
-  } else if (listed || any_found(patterns_, commit.message)) {
-    verdict.level = Verdict::Declared;
-  } else if (!tracked) {
-    const int evidence = fix_evidence(commit.message, shape);
-    if (evidence >= kFixEvidence)
-      verdict.level = evidence >= kClearEvidence ? Verdict::Clear : Verdict::Likely;
-  }
-  return verdict;
+  const std::optional<Verdict> tracked = by_issues(commit.message);
+  auto [level, why] = decide(commit, shape, tracked);
+  if (reason != nullptr) *reason = std::move(why);
+  return {.reported_at = tracked ? tracked->reported_at : 0,
+          .level = level,
+          .refactoring = static_cast<uint8_t>(announces_refactoring(commit.message)),
+          .reverting = static_cast<uint8_t>(reverting.found_in(commit.subject())),
+          .listed = static_cast<uint8_t>(fixes_.contains(commit.id))};
 }
 
 size_t import_fixes(Repository& repository, const std::filesystem::path& file) {

@@ -27,7 +27,7 @@ struct Verdict {
   Level level = NoFix;
   uint8_t refactoring = 0;
   uint8_t reverting = 0;  // Its message says that it undoes something.
-  uint8_t unused = 0;
+  uint8_t listed = 0;     // By its hash.
 
   bool is_fix() const { return level != NoFix; }
 };
@@ -37,7 +37,8 @@ class FixRules {
  public:
   FixRules(Repository& repository, const Settings& settings);
 
-  Verdict judge(const CommitInfo& commit, const CommitShape& shape) const;
+  // `reason`, if given, receives why in plain words.
+  Verdict judge(const CommitInfo& commit, const CommitShape& shape, std::string* reason = nullptr) const;
 
   // Differs whenever a verdict might.
   uint64_t digest() const { return digest_; }
@@ -45,6 +46,8 @@ class FixRules {
   const std::vector<std::string>& notices() const { return notices_; }
 
  private:
+  std::pair<Verdict::Level, std::string> decide(const CommitInfo& commit, const CommitShape& shape,
+                                                const std::optional<Verdict>& tracked) const;
   std::optional<Verdict> by_issues(const std::string& message) const;
 
   std::vector<std::string> notices_;

@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "base/hash.h"
@@ -101,6 +102,7 @@ void History::validate() const {
   const auto is_sound_commit = [&](const Commit& commit) {
     const auto is_earlier = [&](uint32_t other) { return other < &commit - commits_.data(); };
     return fits(commit.parents, parents_) && fits(commit.changes, changes_) &&
+           fits(commit.net_changes, changes_) &&
            std::ranges::all_of(slice(parents_, commit.parents), is_earlier);
   };
   const auto is_sound_change = [&](const Change& change) {
@@ -163,7 +165,8 @@ void History::index_versions() {
   }
 }
 
-uint32_t History::add(const CommitInfo& info, const Changeset& changeset, const CommitShape& shape) {
+uint32_t History::add(const CommitInfo& info, const Changeset& changeset, const Changeset& net,
+                      const CommitShape& shape) {
   const uint32_t number = size_of(commits_);
   Commit commit{.id = to_bytes(info.id), .time = info.time, .generation = 1, .shape = shape};
   commit.reverts = find_commit(reverted_id(info.message));
@@ -176,17 +179,25 @@ uint32_t History::add(const CommitInfo& info, const Changeset& changeset, const 
   }
   commit.parents.end = size_of(parents_);
 
+  for (const FileChange& file : changeset.files) {
+    if (file.path.ends_with(".gitattributes")) intern(file.path);
+  }
   commit.changes.begin = size_of(changes_);
   std::vector<std::vector<Step>> steps = steps_of(changeset, commit.changes.begin);
-  for (size_t i = 0; i < changeset.functions.size(); ++i) {
-    const FunctionChange& change = changeset.functions[i];
+  const auto add_change = [&](const FunctionChange& change, std::span<const Step> own_steps,
+                              uint32_t parent) {
     const auto [removed_hash, added_hash] = edit_hashes(change);
-    const Range range = {size_of(steps_), size_of(steps_) + size_of(steps[i])};
-    steps_.insert(steps_.end(), steps[i].begin(), steps[i].end());
+    const Range range = {size_of(steps_), size_of(steps_) + size_of(own_steps)};
+    steps_.insert(steps_.end(), own_steps.begin(), own_steps.end());
     changes_.push_back({number, intern(change.path), intern(change.old_path), intern(change.before),
-                        intern(change.after), range, removed_hash, added_hash, change.parent});
-  }
+                        intern(change.after), range, removed_hash, added_hash, parent});
+  };
+  for (size_t i = 0; i < changeset.functions.size(); ++i)
+    add_change(changeset.functions[i], steps[i], changeset.functions[i].parent);
   commit.changes.end = size_of(changes_);
+  for (const FunctionChange& change : net.functions) add_change(change, {}, kNone);
+  commit.net_changes =
+      info.parents.size() > 1 ? Range{commit.changes.end, size_of(changes_)} : commit.changes;
   commits_.push_back(commit);
   index_commits(number);
   return number;
@@ -240,6 +251,28 @@ std::vector<std::string> History::heads() const {
     if (!is_parent[commit]) ids.push_back(id(commit));
   }
   return ids;
+}
+
+// Walks down from all parents, children first, until only the first parent's ancestors are left.
+std::vector<uint32_t> History::merged_by(uint32_t merge) const {
+  std::map<uint32_t, bool> is_merged;
+  size_t open = 0;
+  const auto reach = [&](uint32_t commit, bool merged) {
+    const auto [entry, is_new] = is_merged.try_emplace(commit, merged);
+    if (is_new && merged) ++open;
+    if (!merged && std::exchange(entry->second, false)) --open;
+  };
+  for (const uint32_t parent : parents(merge)) reach(parent, parent != parents(merge).front());
+  std::vector<uint32_t> commits;
+  while (open > 0) {
+    const auto node = is_merged.extract(std::prev(is_merged.end()));
+    if (node.mapped()) {
+      --open;
+      commits.push_back(node.key());
+    }
+    for (const uint32_t parent : parents(node.key())) reach(parent, node.mapped());
+  }
+  return commits;
 }
 
 bool History::comes_before(uint32_t a, uint32_t b) const {

@@ -27,8 +27,9 @@ struct Commit {
   uint32_t generation;  // Greater than that of every ancestor.
   uint32_t reverts;     // The commit that its message says it reverts, or kNone.
   Range parents;
-  Range changes;  // Of functions outside tests.
-  CommitShape shape;
+  Range changes;      // Of functions outside tests. Of a merge, only what no parent has.
+  Range net_changes;  // Against the first parent; the same as `changes` but for a merge.
+  CommitShape shape;  // Of the net change.
 };
 
 struct Change {
@@ -42,8 +43,9 @@ struct Change {
   // kept the function's behaviour.
   uint32_t removed_hash;
   uint32_t added_hash;
-  uint32_t parent;  // As in FunctionChange.
+  uint32_t parent;  // As in FunctionChange; kNone for a merge's net change, which has no steps.
 
+  bool is_of_merged_work() const { return parent == kNone; }
   bool changes_behaviour() const { return removed_hash != 0 || added_hash != 0; }
 };
 
@@ -74,8 +76,9 @@ class History {
   // The tables' sizes at some moment.
   using Mark = std::array<uint64_t, 7>;
 
-  // Parents must have been added. A shallow clone's boundary has none.
-  uint32_t add(const CommitInfo& info, const Changeset& changeset, const CommitShape& shape);
+  // Parents must have been added. A shallow clone's boundary has none. `net` counts only for a merge.
+  uint32_t add(const CommitInfo& info, const Changeset& changeset, const Changeset& net,
+               const CommitShape& shape);
 
   Mark mark() const;
   void write_since(const Mark& mark, ByteWriter& writer) const;
@@ -96,6 +99,10 @@ class History {
   std::span<const Change> changes_of(uint32_t commit) const {
     return slice(changes_, commits_[commit].changes);
   }
+  std::span<const Change> net_changes_of(uint32_t commit) const {
+    return slice(changes_, commits_[commit].net_changes);
+  }
+  bool is_merge(uint32_t commit) const { return parents(commit).size() > 1; }
   std::span<const Step> steps(const Change& change) const { return slice(steps_, change.steps); }
   uint32_t number_of(const Change& change) const { return static_cast<uint32_t>(&change - changes_.data()); }
   std::string_view string(uint32_t index) const;
@@ -104,15 +111,19 @@ class History {
   // kNone if it is not here.
   uint32_t find_commit(std::string_view id) const;
   uint32_t find_version(uint64_t content) const;
+  // The strings are the paths of functions and of `.gitattributes` files, and names.
   uint32_t find_string(std::string_view text) const;
 
   // Commits without children.
   std::vector<std::string> heads() const;
 
+  // The commits that a merge brings to its first parent.
+  std::vector<uint32_t> merged_by(uint32_t merge) const;
+
   // An order with ancestors first that is the same in every index.
   bool comes_before(uint32_t a, uint32_t b) const;
 
-  // The changes that left, or took, a version, on any branch.
+  // The changes that left, or took, a version, on any branch, and the net changes of merges that did.
   std::span<const uint32_t> producers(uint32_t version) const { return producers_.of(version); }
   std::span<const uint32_t> consumers(uint32_t version) const { return consumers_.of(version); }
 

@@ -23,8 +23,8 @@ const Change* next_change(const Ancestry& ancestry, uint32_t version, uint32_t p
   const Change* next = nullptr;
   for (const uint32_t number : history.consumers(version)) {
     const Change& change = history.changes()[number];
-    const bool follows = change.old_path == path && ancestry.contains(change.commit) &&
-                         history.comes_before(since, change.commit);
+    const bool follows = !change.is_of_merged_work() && change.old_path == path &&
+                         ancestry.contains(change.commit) && history.comes_before(since, change.commit);
     if (follows && (next == nullptr || history.comes_before(change.commit, next->commit))) next = &change;
   }
   return next;

@@ -7,6 +7,7 @@ namespace dejabug {
 namespace {
 
 constexpr double kAnchorWeight = 0.5;
+constexpr double kFollowerWeight = 0.45;
 constexpr uint32_t kMassEditFunctions = 10;
 constexpr uint32_t kTracedPerEdit = 50;
 // Exports give local times without a zone.
@@ -67,16 +68,29 @@ const Change* Szz::origin(Cursor cursor) const {
     const auto from_other_parent = [&](const Change& other) {
       return other.after == change->after && other.path == change->path && step_back(other, cursor);
     };
-    if (std::ranges::none_of(history_.changes_of(change->commit), from_other_parent)) break;
+    // Code that no parent has at this path may stand elsewhere in one, as after `git subtree add`.
+    if (std::ranges::none_of(history_.changes_of(change->commit), from_other_parent))
+      cursor.generation = history_.commits()[change->commit].generation;
   }
   return nullptr;
 }
 
+// For a merge, what the merged commits had to edit, but for their own work.
 std::vector<Suspect> Szz::suspects(uint32_t fix) {
-  ancestry_.move_to(history_.parents(fix));
-  const int64_t reported_at = source_.verdicts[fix].reported_at;
-  const bool changes_behaviour = std::ranges::any_of(history_.changes_of(fix), &Change::changes_behaviour);
+  std::vector<uint32_t> parts = history_.is_merge(fix) ? history_.merged_by(fix) : std::vector<uint32_t>();
+  parts.push_back(fix);
+  std::ranges::sort(parts);
   std::vector<Suspect> found;
+  for (const uint32_t part : parts) add_suspects(part, source_.verdicts[fix].reported_at, found);
+  std::erase_if(found, [&](const Suspect& suspect) {
+    return std::ranges::binary_search(parts, history_.changes()[suspect.change].commit);
+  });
+  return found;
+}
+
+void Szz::add_suspects(uint32_t fix, int64_t reported_at, std::vector<Suspect>& found) {
+  ancestry_.move_to(history_.parents(fix));
+  const bool changes_behaviour = std::ranges::any_of(history_.changes_of(fix), &Change::changes_behaviour);
   for (const Change& change : history_.changes_of(fix)) {
     const auto trace = [&](uint32_t statement, double weight) {
       const Change* source =
@@ -91,10 +105,13 @@ std::vector<Suspect> Szz::suspects(uint32_t fix) {
       const uint32_t traced =
           step.removes_code != 0 ? std::min<uint32_t>(step.removed_size, kTracedPerEdit) : 0;
       for (uint32_t i = 0; i < traced; ++i) trace(step.removed_begin + i, 1.0 / traced);
-      if (traced == 0) trace(step.anchor, kAnchorWeight);
+      if (traced > 0) continue;
+      // New code, such as a guard, was missing between two statements. Either may have needed it.
+      trace(step.anchor, kAnchorWeight);
+      if (step.removed_begin + 1U < history_.versions()[change.before].statements)
+        trace(step.removed_begin, kFollowerWeight);
     }
   }
-  return found;
 }
 
 uint32_t Szz::inducing_commit(uint32_t fix) {

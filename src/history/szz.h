@@ -47,6 +47,7 @@ class Szz {
     uint32_t generation;
   };
 
+  void add_suspects(uint32_t fix, int64_t reported_at, std::vector<Suspect>& found);
   const Change* origin(Cursor cursor) const;
   bool step_back(const Change& change, Cursor& cursor) const;
   bool passes_through(const Change& change, const Step& step) const;

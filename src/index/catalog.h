@@ -30,7 +30,7 @@ struct FixEntry {
 
 // The index's root record: what all its other records are, and what they were derived from.
 struct Catalog {
-  uint64_t origin = 0;  // Hash of the program and of where history is cut or grafted.
+  uint64_t origin = 0;  // Hash of the program, the kinds of files, and where history is cut or grafted.
   uint64_t packs = 0;  // Hash of the pack list when missing blobs were last looked for; 0 if none is missing.
   uint64_t swept_size = 0;  // The index's size when unreachable commits were last counted.
   uint64_t rules = 0;       // The digest that `verdicts` were reached under.

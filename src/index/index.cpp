@@ -75,7 +75,7 @@ void Index::allow_work(size_t commits) const {
 
 void Index::load() {
   Records& records = *file_.records;
-  const uint64_t origin = origin_of(sources_.repository());
+  const uint64_t origin = origin_of(sources_.repository()) + kinds().digest();
   const bool found = records.visit(RecordKind::Catalog, 0,
                                    [&](std::string_view bytes) { catalog_ = Catalog::parse(bytes, origin); });
   if (found && catalog_.origin != origin) records.clear();
@@ -117,7 +117,7 @@ bool Index::is_mostly_unreachable(const std::vector<std::string>& tips, bool tid
   Ancestry reached(history_);
   size_t live = 0;
   for (const uint32_t commit : reached.move_to(wanted).entered)
-    live += 1 + history_.changes_of(commit).size();
+    live += 1 + history_.commits()[commit].net_changes.end - history_.commits()[commit].changes.begin;
   live += std::ranges::count_if(entries(), [&](const FixEntry& one) { return reached.contains(one.commit); });
   if (std::exchange(catalog_.swept_size, size()) != size()) ++unsaved_work_;
   return 2 * live < size();
@@ -142,12 +142,25 @@ bool Index::has_gained_blobs(bool tidy) {
   return arrived > 0 && (tidy || arrived * kWorthRebuilding >= ids.size());
 }
 
+uint32_t Index::merged_fix(uint32_t merge) const {
+  const std::vector<uint32_t> merged = history_.merged_by(merge);
+  const auto found = std::ranges::find_if(merged, [&](uint32_t commit) { return verdict(commit).is_fix(); });
+  return found == merged.end() ? kNone : *found;
+}
+
+// A merge is the fix only where none of its commits is, or the same fix would count twice.
+Verdict Index::once_only(uint32_t commit, Verdict verdict) const {
+  if (verdict.is_fix() && verdict.listed == 0 && history_.is_merge(commit) && merged_fix(commit) != kNone)
+    verdict.level = Verdict::NoFix;
+  return verdict;
+}
+
 void Index::rejudge(const FixRules& rules) {
   std::vector<uint32_t> all(history_.commits().size());
   std::iota(all.begin(), all.end(), 0);
   for (const CommitInfo& info : sources_.repository().describe_commits(ids_of(history_, all))) {
     const uint32_t commit = history_.find_commit(info.id);
-    catalog_.verdicts[commit] = rules.judge(info, history_.commits()[commit].shape);
+    catalog_.verdicts[commit] = once_only(commit, rules.judge(info, history_.commits()[commit].shape));
   }
   catalog_.rules = rules.digest();
   ++unsaved_work_;
@@ -159,30 +172,34 @@ void Index::add_commits(const FixRules& rules, const std::vector<std::string>& t
   std::vector<CommitInfo> commits = sources_.repository().list_commits(tips, history_.heads());
   std::erase_if(commits, [&](const CommitInfo& info) { return is_known(info.id); });
   allow_work(commits.size());
-  std::vector<std::string> ids;
-  ids.reserve(commits.size());
-  for (const CommitInfo& info : commits) ids.push_back(info.id);
+  std::vector<WalkedCommit> walked;
+  walked.reserve(commits.size());
+  for (const CommitInfo& info : commits)
+    walked.push_back({info.id, info.parents.size() > 1 ? info.parents.front() : ""});
   const std::vector<std::string> boundary = sources_.repository().boundary_commits();
   if (sources_.repository().is_partial())
     sources_.assume_missing(sources_.repository().missing_objects(tips, history_.heads()));
 
-  walk_commits(
-      sources_, ids, TestFiles::Ignore, "indexing commits", [&](size_t position, Changeset changeset) {
-        const CommitInfo& info = commits[position];
-        CommitShape shape = shape_of(changeset, sources_.repository());
-        if (info.parents.empty() && std::ranges::find(boundary, info.id) != boundary.end())
-          shape.flags |= CommitShape::kBoundary;
-        const Verdict verdict = rules.judge(info, shape);
-        std::vector<Draft> drafts = verdict.is_fix() ? draft_fixes(changeset, kFixes) : std::vector<Draft>();
-        return [this, &info, shape, verdict, drafts = std::move(drafts), changeset = std::move(changeset)] {
-          const uint32_t commit = history_.add(info, changeset, shape);
-          catalog_.verdicts.push_back(verdict);
-          catalog_.learned.push_back(0);
-          if (verdict.is_fix()) learn(commit, kFixes, drafts);
-          for (const std::string& blob : changeset.missing_blobs) unsaved_missing_blobs_ += blob + "\n";
-          save_now_and_then();
-        };
-      });
+  walk_commits(sources_.repository(), walked, "indexing commits", [&](size_t position, CommitFiles files) {
+    const CommitInfo& info = commits[position];
+    Changeset own = read_changeset(sources_, kinds(), std::move(files.own), TestFiles::Ignore);
+    Changeset net = read_changeset(sources_, kinds(), std::move(files.net), TestFiles::Ignore);
+    const Changeset& taught = info.parents.size() > 1 ? net : own;
+    CommitShape shape = shape_of(taught, sources_);
+    if (info.parents.empty() && std::ranges::find(boundary, info.id) != boundary.end())
+      shape.flags |= CommitShape::kBoundary;
+    const Verdict verdict = rules.judge(info, shape);
+    std::vector<Draft> drafts = verdict.is_fix() ? draft_fixes(taught, kFixes) : std::vector<Draft>();
+    return [this, &info, shape, verdict, drafts = std::move(drafts), own = std::move(own),
+            net = std::move(net)] {
+      const uint32_t commit = history_.add(info, own, net, shape);
+      catalog_.verdicts.push_back(once_only(commit, verdict));
+      catalog_.learned.push_back(0);
+      if (catalog_.verdicts.back().is_fix()) learn(commit, kFixes, drafts);
+      for (const std::string& blob : own.missing_blobs) unsaved_missing_blobs_ += blob + "\n";
+      save_now_and_then();
+    };
+  });
   sources_.assume_missing({});
 }
 
@@ -192,14 +209,21 @@ void Index::learn_missing(const std::vector<uint32_t>& commits, Collection colle
                        [&](uint32_t commit) { return (catalog_.learned[commit] & collection) == 0; });
   allow_work(missing.size());
   const TestFiles test_files = collection == kFixes ? TestFiles::Ignore : TestFiles::Read;
-  walk_commits(sources_, ids_of(history_, missing), test_files, "reading past changes",
-               [&](size_t position, const Changeset& changeset) {
-                 return [this, collection, commit = missing[position],
-                         drafts = draft_fixes(changeset, collection)] {
-                   learn(commit, collection, drafts);
-                   save_now_and_then();
-                 };
-               });
+  std::vector<WalkedCommit> walked;
+  walked.reserve(missing.size());
+  for (const uint32_t commit : missing)
+    walked.push_back({history_.id(commit),
+                      history_.is_merge(commit) ? history_.id(history_.parents(commit).front()) : ""});
+  walk_commits(
+      sources_.repository(), walked, "reading past changes", [&](size_t position, CommitFiles files) {
+        const Changeset changeset = read_changeset(
+            sources_, kinds(), std::move(walked[position].first_parent.empty() ? files.own : files.net),
+            test_files);
+        return [this, collection, commit = missing[position], drafts = draft_fixes(changeset, collection)] {
+          learn(commit, collection, drafts);
+          save_now_and_then();
+        };
+      });
 }
 
 std::vector<Index::Draft> Index::draft_fixes(const Changeset& changeset, Collection collection) {
@@ -241,7 +265,7 @@ std::vector<Index::Draft> Index::draft_fixes(const Changeset& changeset, Collect
 }
 
 void Index::learn(uint32_t commit, Collection collection, const std::vector<Draft>& drafts) {
-  const Range changes = history_.commits()[commit].changes;
+  const Range changes = history_.commits()[commit].net_changes;
   for (const Draft& draft : drafts) {
     const bool is_of_change = draft.entry.collection == kFixes;
     if (is_of_change && draft.entry.ordinal >= changes.size()) throw Damaged("a commit's files have changed");

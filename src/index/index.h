@@ -36,10 +36,13 @@ class Index {
   // The numbers of the constructor's `tips`.
   const std::vector<uint32_t>& tips() const { return tips_; }
   const Verdict& verdict(uint32_t commit) const { return catalog_.verdicts[commit]; }
+  // A fix among the commits that a merge brings, or kNone.
+  uint32_t merged_fix(uint32_t merge) const;
   std::span<const FixEntry> entries() const { return catalog_.entries; }
   const TextIndex& text() const { return *text_; }
   std::shared_ptr<const PastFix> past_fix(uint32_t entry) const;
   BlameSource for_blame() const;
+  const FileKinds& kinds() const { return sources_.kinds(); }
   bool lacks_blobs() const { return catalog_.packs != 0; }
 
   // Reads every record, so that damage shows before any output is written.
@@ -61,6 +64,7 @@ class Index {
   bool is_mostly_unreachable(const std::vector<std::string>& tips, bool tidy);
   bool has_gained_blobs(bool tidy);
   std::string missing_blobs() const;
+  Verdict once_only(uint32_t commit, Verdict verdict) const;
   void rejudge(const FixRules& rules);
   void add_commits(const FixRules& rules, const std::vector<std::string>& tips);
   void learn_missing(const std::vector<uint32_t>& commits, Collection collection);

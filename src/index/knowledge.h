@@ -40,23 +40,30 @@ class Knowledge {
   }
   // Whether a known commit undid this change of a fix on purpose, and none redid it.
   bool was_reverted(const Change& fix) const;
+  // Where a revert undid only some edits of the change, their statements in its new version; else empty.
+  std::vector<Range> reverted_parts(const Change& fix) const;
 
-  // The versions that the base holds outside tests, in no order, and where. Merges can leave a few that it
-  // no longer holds, so confirm one before reporting it.
+  // The versions that the base holds outside tests, in no order, and where.
   std::span<const uint32_t> live_versions() const { return live_; }
   std::vector<uint32_t> live_paths(uint32_t version) const;
   int32_t live_copies(uint32_t version) const { return copies_[version]; }
 
  private:
   void count_known(uint32_t commit, int sign);
+  void move_main_line(uint32_t base);
   void count_live(uint32_t commit, int sign);
   void count_copy(uint32_t version, int sign);
-  bool is_reverted(uint32_t commit) const;
+  const Change* revert_of(const Change& change) const;
+  bool is_on_main_line(const Change& change) const;
 
   const Index& index_;
   const History& history_;
   Ancestry known_;
   Ancestry base_;
+  // The base and its first parents. Their net changes add up to its tree, whatever each merge kept or
+  // dropped.
+  std::vector<bool> main_line_;
+  uint32_t main_tip_ = kNone;
   size_t commits_ = 0;
   size_t fixes_ = 0;
   size_t fixed_functions_ = 0;

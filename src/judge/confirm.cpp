@@ -28,7 +28,7 @@ void confirm_suggestions(Sources& sources, const std::string& base, const FileCh
     }
     const uint32_t offset = place.function.offset;
     place.suggestion->column = offset == 0 ? 0 : offset - (file->text.rfind('\n', offset - 1) + 1);
-    place.suggestion->uses_crlf = file->uses_crlf;
+    place.suggestion->line_end = file->line_end;
   };
   tbb::parallel_for_each(findings, [&](Finding& finding) {
     confirm(finding, finding.place);

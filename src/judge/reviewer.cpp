@@ -90,8 +90,8 @@ Reviewer::Outcome Reviewer::review_function(const Context& context, const Functi
     finding->place.object = place.object;
     outcome.findings.push_back(std::move(*finding));
   }
-  if (risk >=
-      (options_.settings.risk_threshold > 0 ? options_.settings.risk_threshold : model.note_threshold)) {
+  if (!change.is_data() && risk >= (options_.settings.risk_threshold > 0 ? options_.settings.risk_threshold
+                                                                         : model.note_threshold)) {
     outcome.findings.push_back({.kind = Finding::Risk,
                                 .place = place,
                                 .confidence = risk,
@@ -103,12 +103,11 @@ Reviewer::Outcome Reviewer::review_function(const Context& context, const Functi
 
 Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, const std::string& base,
                         std::vector<Features>* features) {
-  const Settings& settings = options_.settings;
   Context context{
       knowledge, changeset, {knowledge, changeset}, {knowledge, versions_, sources_, changeset, base}};
   std::vector<const FunctionChange*> changes;
   for (const FunctionChange& change : changeset.functions) {
-    if (change.writes_code() && !settings.excludes(change.path)) changes.push_back(&change);
+    if (change.writes_code()) changes.push_back(&change);
   }
   std::vector<OtherRepositories::Question> questions;
   questions.reserve(changes.size());
@@ -122,15 +121,16 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
                     [&](size_t i) { outcomes[i] = review_function(context, *changes[i], foreign[i]); });
 
   Report report{.skipped = changeset.skipped,
+                .left_out = changeset.left_out,
                 .known_commits = knowledge.commits(),
                 .known_fixes = knowledge.fixes(),
                 .known_fixed_functions = knowledge.fixed_functions()};
-  std::erase_if(report.skipped, [&](const Skipped& skipped) { return settings.excludes(skipped.path); });
   double summed_risk = 0;
-  for (Outcome& outcome : outcomes) {
+  for (size_t i = 0; Outcome & outcome : outcomes) {
+    std::ranges::move(outcome.findings, std::back_inserter(report.findings));
+    if (changes[i++]->is_data()) continue;
     summed_risk += outcome.function.risk;
     report.functions.push_back(std::move(outcome.function));
-    std::ranges::move(outcome.findings, std::back_inserter(report.findings));
     if (features != nullptr) features->push_back(outcome.features);
   }
   report.risk = RiskModel::shipped().commit_probability(summed_risk);
@@ -141,17 +141,26 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
   return report;
 }
 
-std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const TreeEntry& entry, Report& part) {
-  const auto file = sources_.file(entry.blob, *language_of_path(entry.path));
-  if (!file->unusable.empty() || file->generated) {
-    part.skipped.push_back({entry.path, file->generated ? std::string(kGenerated) : file->unusable});
+std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const FileKinds& kinds,
+                                          const TreeEntry& entry, Report& part) {
+  const FileKind by_path = kinds.of_path(entry.path);
+  if (!is_reviewed(by_path)) {
+    part.left_out.add(by_path, entry.path);
     return {};
   }
+  const auto file = sources_.file(entry.blob, *language_of_path(entry.path));
+  if (const FileKind kind = kinds.of_file(entry.path, by_path, *file); kind != by_path) {
+    part.left_out.add(kind);
+    if (kind == FileKind::Generated) part.skipped.push_back({entry.path, std::string(kGenerated)});
+    return {};
+  }
+  if (!file->unusable.empty()) part.skipped.push_back({entry.path, file->unusable});
   Extraction extraction = file->extract();
   for (const Problem& problem : extraction.problems) part.skipped.push_back({entry.path, problem.describe()});
   std::erase_if(extraction.functions,
-                [&](const PlacedFunction& function) { return is_test(entry.path, function->name); });
-  part.audited_functions = extraction.functions.size();
+                [&](const PlacedFunction& function) { return is_in_test_module(function->name); });
+  part.audited_functions = std::ranges::count_if(
+      extraction.functions, [](const PlacedFunction& unit) { return unit->kind != Function::Data; });
   std::vector<OtherRepositories::Question> questions;
   questions.reserve(extraction.functions.size());
   for (const PlacedFunction& function : extraction.functions)
@@ -179,14 +188,13 @@ std::vector<Finding> Reviewer::audit_file(const Knowledge& knowledge, const Tree
 }
 
 Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit) {
-  std::vector<TreeEntry> entries = sources_.repository().list_tree(commit);
-  std::erase_if(entries, [&](const TreeEntry& entry) {
-    return language_of_path(entry.path) == nullptr || is_test_path(entry.path) ||
-           options_.settings.excludes(entry.path);
-  });
+  const std::vector<TreeEntry> entries = sources_.repository().list_tree(commit);
+  const FileChanges unchanged;
+  const Snapshot snapshot(sources_, commit, unchanged);
   std::vector<Report> parts(entries.size());
-  tbb::parallel_for(size_t{0}, entries.size(),
-                    [&](size_t i) { parts[i].findings = audit_file(knowledge, entries[i], parts[i]); });
+  tbb::parallel_for(size_t{0}, entries.size(), [&](size_t i) {
+    parts[i].findings = audit_file(knowledge, snapshot.kinds(), entries[i], parts[i]);
+  });
   Report report{.commit = commit,
                 .known_commits = knowledge.commits(),
                 .known_fixes = knowledge.fixes(),
@@ -195,6 +203,7 @@ Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit) {
     std::ranges::move(part.findings, std::back_inserter(report.findings));
     std::ranges::move(part.skipped, std::back_inserter(report.skipped));
     report.audited_functions += part.audited_functions;
+    for (const auto& [kind, count] : part.left_out.files) report.left_out.files[kind] += count;
   }
   drop_unwanted(sources_, options_.settings, report);
   confirm_suggestions(sources_, commit, {}, report.findings);

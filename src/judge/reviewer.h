@@ -45,7 +45,8 @@ class Reviewer {
 
   Outcome review_function(const Context& context, const FunctionChange& change, const Hits& foreign);
   void add_foreign(const Function& function, const Hits& foreign, std::vector<RankedFix>& ranked);
-  std::vector<Finding> audit_file(const Knowledge& knowledge, const TreeEntry& entry, Report& part);
+  std::vector<Finding> audit_file(const Knowledge& knowledge, const FileKinds& kinds, const TreeEntry& entry,
+                                  Report& part);
 
   Sources& sources_;
   ReviewOptions options_;

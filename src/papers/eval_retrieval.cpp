@@ -131,7 +131,7 @@ RetrievalScore score_same_edit(Project& project, const Sampling& sampling, std::
     std::vector<bool> relevant;
     for (const TreeEntry& entry : project.repository.list_tree(index->history().id(group.parent))) {
       const Language* language = language_of_path(entry.path);
-      if (language == nullptr || is_test_path(entry.path)) continue;
+      if (!is_reviewed(index->kinds().of_path(entry.path))) continue;
       for (const PlacedFunction& placed :
            project.sources.functions(*project.sources.file(entry.blob, *language)).functions) {
         if (!query && placed->content == *group.contents.begin()) {

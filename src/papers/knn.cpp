@@ -106,7 +106,7 @@ Review check_by_knn(size_t k, Project& project, const Subject& subject, const Re
     for (const FunctionChange& change : changeset.functions) {
       if (!change.writes_code() || written_statements(change).empty()) continue;
       places.push_back(Place::whole(change.path, *new_blob(changeset, change.path), change.after));
-      const bool stays_here = change.in_tests || options.settings.excludes(change.path);
+      const bool stays_here = change.in_tests;
       questions.push_back({&*change.after, stays_here ? std::vector<Range>() : written_statements(change)});
     }
     const auto foreign =

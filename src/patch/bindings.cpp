@@ -108,7 +108,7 @@ bool Bindings::is_also_a_key(uint32_t token) const {
 // it is.
 bool Bindings::interpolates_safely(std::string_view string) const {
   static const Pattern interpolation(R"(\{([^{}]*)\}|(\$[A-Za-z_]\w*))");
-  if (!Pattern(source_.after.language->words.interpolating).found_in(string)) return true;
+  if (!cached_pattern(source_.after.language->words.interpolating).found_in(string)) return true;
   re2::StringPiece rest(string.data(), string.size());
   for (std::string braced, plain; RE2::FindAndConsume(&rest, interpolation, &braced, &plain);) {
     const std::string code = braced.substr(0, braced.find_first_of(":!")) + plain;

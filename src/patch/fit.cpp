@@ -96,7 +96,7 @@ struct LocalType {
         continue;
       spelled.append(word).append(" ");
       is_named |= token->role == Role::Name || token->role == Role::Primitive;
-      is_number &= token->role == Role::Primitive && !is_any(word, {"float", "double"});
+      is_number &= token->role == Role::Primitive && !is_listed(words.fractions, word);
       is_pointer |= word == "*";
     }
     is_read_only |= !words.mutable_mark.empty() && !has_mutable_mark;
@@ -177,8 +177,8 @@ class Fitter {
     const Range ours = new_.header_around(origin);
     const Range theirs = result_.header_around(token);
     if (is_listed(words_.loop_exits, word)) {
-      const auto kind = [](std::string_view loop) {
-        return std::pair(loop.empty(), loop.find("switch") != std::string_view::npos);
+      const auto kind = [&](std::string_view loop) {
+        return std::pair(loop.empty(), loop.find(words_.switches) != std::string_view::npos);
       };
       return kind(new_.loop_around(origin)) == kind(result_.loop_around(token));
     }
@@ -294,7 +294,7 @@ class Fitter {
       }
       return text;
     };
-    return signature(target_) == signature(result_);
+    return target_.function().kind == Function::Statements || signature(target_) == signature(result_);
   }
 
   bool keeps_labels() const {

@@ -64,7 +64,9 @@ std::unique_ptr<Function> parse_as_meant(const EditedFunction& source, const Fun
   expect(target, {kept_to, target.all_statements().end});
   std::unique_ptr<Function> result;
   try {
-    result = std::make_unique<Function>(*extract_snippet(*target.language, merged.text));
+    const FunctionPointer parsed = extract_again(target, merged.text);
+    if (!parsed) return nullptr;
+    result = std::make_unique<Function>(*parsed);
   } catch (const Error&) {
     return nullptr;
   }

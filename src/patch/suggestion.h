@@ -28,7 +28,7 @@ struct Suggestion {
   std::vector<std::string> dropped_names;  // The function no longer uses them.
   // Of the file, once the suggestion is confirmed.
   uint32_t column = 0;  // The bytes before the function on its first line.
-  bool uses_crlf = false;
+  std::string_view line_end = "\n";
 };
 
 // The source's edits made in the target, in the target's own names and layout. Nothing unless all of them

@@ -59,8 +59,9 @@ class View {
     const bool is_used = has_mention(file_, name, [&](const Mention& mention) {
       const PlacedFunction* owner = owner_of(mention);
       const bool declares = owner == nullptr || is_own_name(*owner, mention);
-      const bool is_private = owner == nullptr ? mention.previous != "define"
-                                               : words_.has_headers() && (*owner)->text.starts_with("static");
+      const bool is_private = owner == nullptr
+                                  ? mention.previous != words_.macro_word
+                                  : words_.has_headers() && (*owner)->text.starts_with(words_.file_private);
       is_declared |= declares && is_private && !mention.is_member;
       return !declares && !holds(function_, mention.offset);
     });
@@ -108,7 +109,7 @@ class View {
   bool is_in_own_class(const Mention& mention) const {
     const PlacedFunction* owner = owner_of(mention);
     if (owner != nullptr) return class_of(*function_).starts_with(class_of(**owner));
-    if (function_->language->lexis.nesting == Nesting::Braces)
+    if (function_->language->lexis.nesting != Nesting::Indentation)
       return mention.braces.contains(function_.offset);
     return !container_at(mention.offset).empty() &&
            container_at(function_.offset).starts_with(container_at(mention.offset));
@@ -130,8 +131,8 @@ class View {
   bool is_evidence(const Mention& mention) const {
     // `from a import b as c` brings in only c. Java's imports end in the name that they bring.
     const bool is_imported = mention.is_member && mention.next == ";" && owner_of(mention) == nullptr;
-    if ((mention.is_member && !is_imported) || mention.is_key || mention.previous == "from" ||
-        mention.next == "as" || holds(function_, mention.offset) ||
+    if ((mention.is_member && !is_imported) || mention.is_key || mention.previous == words_.before_module ||
+        mention.next == words_.before_alias || holds(function_, mention.offset) ||
         !file_.conditionals.is_there_for(mention.offset, function_.offset))
       return false;
     const PlacedFunction* owner = owner_of(mention);
@@ -148,9 +149,10 @@ class View {
   }
 
   // Outside functions, a name in brackets is a parameter or a field, unless it is a constant of an enum.
-  static bool is_declaration(const Mention& mention) {
+  bool is_declaration(const Mention& mention) const {
     if (mention.is_member) return false;
-    return mention.previous == "define" || mention.arguments != Mention::kNoCall || mention.bracket == 0 ||
+    return mention.previous == words_.macro_word || mention.arguments != Mention::kNoCall ||
+           mention.bracket == 0 ||
            (mention.bracket == '{' && is_any(mention.previous, {"{", ","}) &&
             is_any(mention.next, {",", "}", "="})) ||
            mention.previous == "}" || mention.name == upper_case(mention.name);
@@ -159,7 +161,7 @@ class View {
   bool is_visible(std::string_view name) const {
     if (!words_.has_headers())
       return has_mention(file_, name, [&](const Mention& one) { return is_evidence(one); });
-    if (has_mention(headers_.own, name, is_declaration)) return true;
+    if (has_mention(headers_.own, name, [&](const Mention& one) { return is_declaration(one); })) return true;
     // C reads a file from the top. A later use still counts if the file does not declare the name itself.
     const auto is_later_declaration = [&](const Mention& mention) {
       const PlacedFunction* owner = owner_of(mention);
@@ -320,6 +322,8 @@ bool VisibleNames::allow(const Suggestion& suggestion, const std::string& path,
                             [&](std::string_view name) { return text.find(name) != std::string_view::npos; }))
       files_.sources().extract(*file, member, extraction);
   }
+  std::erase_if(extraction.functions,
+                [](const PlacedFunction& one) { return one->kind != Function::Callable; });
   const View view(*names, function, std::move(extraction.functions),
                   file->language->words.has_headers() ? headers_of(path, names, function.offset) : Headers(),
                   std::move(witness_names));

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/review_json.h"
 #include "report/review_text.h"
+#include "report/wording.h"
 
 namespace dejabug {
 namespace {
@@ -93,12 +94,15 @@ void show_clones(Terminal& out, const Corpus& corpus, const Clones& clones, size
 std::string tally(const Corpus& corpus, const Clones& clones) {
   std::string text = fmt::format(
       "{} in {}{}.", clones.groups.empty() ? "No clones" : counted(clones.groups.size(), "group"),
-      counted(corpus.files.size() - corpus.foreign_files, "file"),
+      counted(corpus.read_files, "file"),
       clones.accepted_groups > 0 ? fmt::format(", beside {} known before", clones.accepted_groups) : "");
-  if (clones.hidden_groups + clones.hidden_tables + corpus.foreign_files == 0) return text;
+  LeftOut for_good = corpus.left_out;
+  for_good.files.erase(FileKind::Vendored);
+  text += describe(for_good);
+  if (clones.hidden_groups + clones.hidden_tables + corpus.left_out[FileKind::Vendored] == 0) return text;
   return text + fmt::format(" Hidden: {} of accessors, overloads or look-alikes, {}, {}; --all shows them.",
                             counted(clones.hidden_groups, "group"), counted(clones.hidden_tables, "table"),
-                            counted(corpus.foreign_files, "generated or vendored file"));
+                            counted(corpus.left_out[FileKind::Vendored], "generated or vendored file"));
 }
 
 Json to_json(const Corpus& corpus, const Clones& clones) {
@@ -115,10 +119,11 @@ Json to_json(const Corpus& corpus, const Clones& clones) {
   }
   return {{"groups", std::move(groups)},
           {"skipped", to_json(corpus.skipped)},
+          {"left_out", to_json(corpus.left_out)},
           {"hidden",
            {{"groups", clones.hidden_groups},
             {"tables", clones.hidden_tables},
-            {"files", corpus.foreign_files}}}};
+            {"files", corpus.left_out[FileKind::Vendored]}}}};
 }
 
 std::string to_bigcloneeval(const Corpus& corpus, const Fragment& a, const Fragment& b) {

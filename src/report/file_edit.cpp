@@ -9,7 +9,7 @@ namespace dejabug {
 namespace {
 
 std::string with_line_ends(std::string_view text, const Suggestion& suggestion) {
-  return absl::StrReplaceAll({text.data(), text.size()}, {{"\n", suggestion.uses_crlf ? "\r\n" : "\n"}});
+  return absl::StrReplaceAll({text.data(), text.size()}, {{"\n", std::string(suggestion.line_end)}});
 }
 
 }  // namespace

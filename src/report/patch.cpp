@@ -66,8 +66,9 @@ std::string hunk_text(std::span<const ExcerptLine> hunk, const std::string& byte
 
 std::string file_patch(const std::string& path, const std::string& bytes,
                        const std::vector<const Place*>& places, size_t& left_out) {
-  if (is_utf16(bytes)) {
-    notice(fmt::format("{} is in UTF-16, which git apply cannot patch as text", path));
+  if (is_utf16(bytes) || has_bare_cr_ends(bytes)) {
+    notice(
+        fmt::format("{} is in UTF-16 or ends its lines in CR, which git apply cannot patch as text", path));
     left_out += places.size();
     return "";
   }

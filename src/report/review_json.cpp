@@ -57,6 +57,14 @@ Json to_json(const std::vector<Skipped>& skipped) {
   return list;
 }
 
+Json to_json(const LeftOut& left_out) {
+  return {{"tests", left_out[FileKind::Test]},
+          {"generated", left_out[FileKind::Generated]},
+          {"vendored", left_out[FileKind::Vendored]},
+          {"excluded", left_out[FileKind::Excluded]},
+          {"other_languages", left_out[FileKind::OtherLanguage]}};
+}
+
 Json to_json(const Report& report) {
   Json functions = Json::array();
   for (const ChangedFunction& function : report.functions) {
@@ -72,6 +80,7 @@ Json to_json(const Report& report) {
           {"functions", std::move(functions)},
           {"findings", std::move(findings)},
           {"skipped", to_json(report.skipped)},
+          {"left_out", to_json(report.left_out)},
           {"notices", report.notices},
           {"ignored", report.ignored},
           {"history", {{"commits", report.known_commits}, {"fixes", report.known_fixes}}}};

@@ -7,6 +7,7 @@
 
 namespace dejabug {
 
+Json to_json(const LeftOut& left_out);
 Json to_json(const Report& report);
 Json to_json(const std::vector<Skipped>& skipped);
 

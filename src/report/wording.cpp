@@ -1,5 +1,7 @@
 #include "report/wording.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -46,6 +48,19 @@ std::string headline(const Finding& finding) {
   }
 }
 
+std::string describe(const LeftOut& left_out) {
+  std::vector<std::string> parts;
+  for (const auto& [kind, noun] : {std::pair(FileKind::Test, "test file"),
+                                   {FileKind::Generated, "generated file"},
+                                   {FileKind::Vendored, "vendored file"},
+                                   {FileKind::Excluded, "excluded file"}}) {
+    if (left_out[kind] > 0) parts.push_back(counted(left_out[kind], noun));
+  }
+  if (const size_t others = left_out[FileKind::OtherLanguage]; others > 0)
+    parts.push_back(counted(others, "file in another language", "files in other languages"));
+  return parts.empty() ? "" : fmt::format(" Left out: {}.", fmt::join(parts, ", "));
+}
+
 std::string tally(const Report& report) {
   const auto groups = group_by_place(report.findings);
   const size_t warnings =
@@ -56,7 +71,8 @@ std::string tally(const Report& report) {
                       report.audited_functions > 0 ? counted(report.audited_functions, "function")
                                                    : counted(report.functions.size(), "changed function"),
                       counted(report.known_fixes, "fix", "fixes"), counted(report.known_commits, "commit"));
-  return text + (report.ignored > 0 ? fmt::format("; {} ignored.", report.ignored) : ".");
+  return text + (report.ignored > 0 ? fmt::format("; {} ignored.", report.ignored) : ".") +
+         describe(report.left_out);
 }
 
 std::vector<std::vector<const Finding*>> group_by_place(const std::vector<Finding>& findings) {

@@ -22,6 +22,8 @@ std::string headline(const Finding& finding);
 
 // What was examined and what was found, in one line.
 std::string tally(const Report& report);
+// A sentence with a space before it; empty if nothing was left out.
+std::string describe(const LeftOut& left_out);
 
 // Findings of one kind at one place stand together, the most confident first. Groups keep the report's order.
 std::vector<std::vector<const Finding*>> group_by_place(const std::vector<Finding>& findings);

@@ -16,9 +16,8 @@ Feature counter_of(const Token& token) {
   static const auto counters = [] {
     absl::flat_hash_map<uint32_t, Feature> found;
     for (const auto& [spellings, feature] : std::initializer_list<std::pair<std::string_view, Feature>>{
-             {"if elif elsif elseif unless case when catch except rescue && || and or ? match",
-              kAddedBranches},
-             {"for foreach while until loop", kAddedLoops},
+             {Words().branches, kAddedBranches},
+             {Words().loop_words, kAddedLoops},
              {"+ - / % << >> >>> | ^ < > <= >= ++ -- += -= [", kAddedOperators}}) {
       for (const std::string_view spelling : words_of(spellings)) found[fold(hash_bytes(spelling))] = feature;
     }
@@ -162,8 +161,7 @@ Features FeatureReader::read(const FunctionChange& change, std::span<const Ranke
   features[kKeepsBehaviour] = change.before && !change.changes_behaviour() ? 1 : 0;
   features[kStatements] = static_cast<float>(function.statements.size());
   features[kBranches] = static_cast<float>(std::ranges::count(function.tokens, kAddedBranches, counter_of));
-  features[kOutsideProduct] =
-      change.in_tests || is_example_path(change.path) || is_vendored_path(change.path) ? 1 : 0;
+  features[kOutsideProduct] = change.in_tests || change.file_kind != FileKind::Product ? 1 : 0;
   if (!change.in_tests) read_history(change, features);
 
   constexpr size_t kAveraged = 4;

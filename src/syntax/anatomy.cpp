@@ -112,7 +112,10 @@ Range Anatomy::declarator_around(uint32_t declaration) const {
     const std::string_view mark = spelling(token);
     const bool is_angle = function_.tokens[token].filler && is_any(mark, {"<", ">"});
     depth += direction * (is_angle ? (mark == "<" ? 1 : -1) : bracket_step(mark));
-    return depth < 0 || (depth == 0 && is_any(mark, {",", ";", "=", ":=", "in", "of"})) || mark == "{";
+    return depth < 0 ||
+           (depth == 0 &&
+            (is_any(mark, {",", ";", ":="}) || is_listed(function_.language->words.before_source, mark))) ||
+           mark == "{";
   };
   Range range = {declaration, declaration + 1};
   for (int depth = 0; range.begin > statement.begin && !ends(range.begin - 1, depth, -1);) --range.begin;

@@ -22,7 +22,7 @@ std::string definition_name(const Function& definition) {
   int depth = 0;
   for (const Token& token : definition.tokens) {
     const std::string_view text = definition.spelling(token);
-    if (name == "define") return std::string(text.substr(0, kMaxNameBytes));
+    if (name == definition.language->words.macro_word) return std::string(text.substr(0, kMaxNameBytes));
     if (depth == 0 && is_any(text, {"=", "{", ":"})) break;
     depth +=
         static_cast<int>(is_any(text, {"(", "[", "<"})) - static_cast<int>(is_any(text, {")", "]", ">"}));
@@ -34,14 +34,14 @@ std::string definition_name(const Function& definition) {
 }  // namespace
 
 PlacedFunction read_definition(const Language& language, std::string_view text, const Member& member) {
-  auto definition = std::make_shared<Function>(Function{
-      .language = &language, .text = std::string(text.substr(member.bytes.begin, member.bytes.size()))});
+  auto definition = std::make_shared<Function>(
+      Function{.language = &language,
+               .text = std::string(text.substr(member.bytes.begin, member.bytes.size())),
+               .kind = Function::Data});
   const std::string_view own = definition->text;
   std::vector<Token>& tokens = definition->tokens;
   std::vector<Statement>& statements = definition->statements;
-  Lexis lexis = language.lexis;
-  lexis.directives = false;
-  Lexer lexer(lexis, own);
+  Lexer lexer(language, own, Lexer::ReadDirectives);
   Token previous{};
   for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {
     if (token == "\\") continue;

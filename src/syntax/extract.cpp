@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "syntax/function_builder.h"
 #include "syntax/naming.h"
+#include "syntax/outside.h"
 #include "syntax/parser.h"
 #include "syntax/preprocess.h"
 
@@ -36,6 +37,14 @@ class Finder {
         reported_to_ = node.end;
       }
     }
+    found_.errors = tree_.errors;
+    return std::move(found_);
+  }
+
+  Extraction find_with_outside() {
+    found_ = find();
+    for (PlacedFunction& unit : units_outside(language_, tree_, text_, outermost_)) keep(std::move(unit));
+    std::ranges::stable_sort(found_.functions, {}, &PlacedFunction::offset);
     return std::move(found_);
   }
 
@@ -59,7 +68,7 @@ class Finder {
       return tree_.errors > 0 && language_.lexis.macros && index > 0 &&
              nodes_[nodes_[index].parent].parent == kNone;
     if (std::ranges::count(text, '{') > std::ranges::count(text, '}')) return true;
-    return text.find('\n') != std::string_view::npos && (language_.lexis.nesting != Nesting::Braces ||
+    return text.find('\n') != std::string_view::npos && (language_.lexis.nesting == Nesting::Indentation ||
                                                          text.find_first_of("{}>") != std::string_view::npos);
   }
 
@@ -88,14 +97,34 @@ class Finder {
     return next_function_ < nodes_[closure].end;
   }
 
+  // A closure that a function hands to a framework, as in `app.get("/a", ...)`, `it "works" do` or
+  // `useEffect(...)`. A short one in `items.map(...)` is only a part of its function.
+  bool is_callback(uint32_t closure) const {
+    constexpr ptrdiff_t kLeastLines = 3;
+    constexpr ptrdiff_t kLongLines = 10;
+    constexpr int kLevels = 6;
+    uint32_t statement = closure;
+    for (int level = 0; !nodes_[nodes_[statement].parent].is(kBlock | kList); ++level) {
+      statement = nodes_[statement].parent;
+      if (level == kLevels || nodes_[statement].parent == kNone || nodes_[statement].is(kFunction | kClosure))
+        return false;
+    }
+    const ptrdiff_t lines = std::ranges::count(spelling(closure), '\n') + 1;
+    const std::string_view call = text_.substr(nodes_[statement].bytes.begin,
+                                               nodes_[closure].bytes.begin - nodes_[statement].bytes.begin);
+    const bool has_label = tree_.first_within(statement, kString) < closure;
+    const bool has_receiver = call.find_first_of(".>") != std::string_view::npos;
+    return lines >= (has_label || !has_receiver ? kLeastLines : kLongLines);
+  }
+
   void consider(uint32_t index) {
     const SyntaxNode& node = nodes_[index];
     std::string name = namer_.own_name(index);
     if (node.is(kClosure)) {
       if (std::string assigned = namer_.assigned_name(index); !assigned.empty()) name = std::move(assigned);
       const bool one_line = spelling(index).find('\n') == std::string_view::npos;
-      if (depth() > 0 && (name.empty() || one_line)) return;
-      if (name.empty() && (one_line || holds_functions(index))) return;
+      if (depth() > 0 && (one_line || (name.empty() && !is_callback(index)))) return;
+      if (depth() == 0 && name.empty() && (one_line || holds_functions(index))) return;
       if (name.empty()) name = namer_.name_from_context(index);
     } else if (!has_body(index) || (node.is(kAccessor) && is_body_of_function(index))) {
       return;
@@ -104,15 +133,20 @@ class Finder {
     PlacedFunction placed =
         build_function({.language = &language_, .name = name, .nested = depth() > 0}, tree_, index, text_);
     if (!placed) return;
+    keep(std::move(placed));
+    if (depth() == 0) outermost_.push_back(index);
+    scopes_.push_back({node.end, std::move(name), depth() + 1});
+  }
+
+  void keep(PlacedFunction placed) {
     if (placed->tokens.size() > limits::kFunctionTokens ||
         placed->statements.size() > limits::kFunctionStatements) {
       found_.problems.push_back(
-          {node.line, fmt::format("{} has over {} tokens or {} statements", name, limits::kFunctionTokens,
-                                  limits::kFunctionStatements)});
+          {placed.start_line, fmt::format("{} has over {} tokens or {} statements", placed->name,
+                                          limits::kFunctionTokens, limits::kFunctionStatements)});
     } else {
       found_.functions.push_back(std::move(placed));
     }
-    scopes_.push_back({node.end, std::move(name), depth() + 1});
   }
 
   const Language& language_;
@@ -121,6 +155,7 @@ class Finder {
   std::string_view text_;
   Namer namer_;
   std::vector<Scope> scopes_;
+  std::vector<uint32_t> outermost_;
   uint32_t reported_to_ = 0;
   uint32_t next_function_ = 0;
   Extraction found_;
@@ -133,6 +168,7 @@ void Extraction::append(const Extraction& part, const Member& member) {
     functions.push_back(
         {placed.function, placed.start_line + member.line, placed.offset + member.bytes.begin});
   }
+  errors += part.errors;
   for (const Problem& problem : part.problems)
     problems.push_back({problem.line + member.line, problem.reason});
 }
@@ -144,16 +180,16 @@ size_t Extraction::bytes() const {
 }
 
 Extraction extract_member(const Language& language, std::string_view text, const Outline& outline,
-                          const Member& member, PieceCache* cache) {
-  if (!member.may_hold_function) return {};
+                          const Member& member, const Parsing& parsing) {
+  if (!member.may_hold_unit) return {};
   const Surround& surround = outline.surrounds[member.surround];
   const std::string_view opening = member.bytes.begin == 0 ? std::string_view() : surround.opening;
   const std::string source = fmt::format(
       "{}{}{}\n", opening, text.substr(member.bytes.begin, member.bytes.size()), surround.closing);
-  const std::optional<SyntaxTree> tree = parse_source(language, source, cache);
+  const std::optional<SyntaxTree> tree = parse_source(language, source, parsing);
   if (!tree) return {.problems = {{0, "code too long or tangled to parse"}}};
 
-  Extraction found = Finder(language, *tree, source).find();
+  Extraction found = Finder(language, *tree, source).find_with_outside();
   std::erase_if(found.functions, [&](const PlacedFunction& placed) {
     return placed.offset < opening.size() ||
            placed.offset + placed->text.size() > opening.size() + member.bytes.size();
@@ -167,11 +203,40 @@ Extraction extract_member(const Language& language, std::string_view text, const
   return found;
 }
 
-Extraction extract_all(const Language& language, std::string_view text, const Outline& outline) {
+Extraction extract_all(const Language& language, std::string_view text, const Outline& outline,
+                       const Parsing& parsing) {
   Extraction all;
   for (const Member& member : outline.members)
-    all.append(extract_member(language, text, outline, member), member);
+    all.append(extract_member(language, text, outline, member, parsing), member);
   return all;
+}
+
+Extraction settle(const Language& language, std::string_view text, Extraction by_member) {
+  if (!doubts_cut(language, by_member)) return by_member;
+  Extraction whole = extract_all(language, text, whole_outline(language, text), {.at_once = true});
+  const auto sound_functions = [](const Extraction& found) {
+    return std::ranges::count_if(found.functions, [](const PlacedFunction& one) {
+      return one->kind == Function::Callable && !one->has_errors;
+    });
+  };
+  const bool is_better =
+      (whole.errors == 0 && whole.problems.empty()) || sound_functions(whole) > sound_functions(by_member);
+  return is_better ? std::move(whole) : std::move(by_member);
+}
+
+FunctionPointer extract_again(const Function& unit, std::string_view text) {
+  if (unit.kind == Function::Callable) return extract_snippet(*unit.language, text);
+  // A field parses only inside a class.
+  for (const std::string_view opening : {"", "class C {\n"}) {
+    const std::string source =
+        fmt::format("{}{}{}\n{}", unit.language->lexis.preamble, opening, text, opening.empty() ? "" : "}\n");
+    const std::optional<SyntaxTree> tree = parse_source(*unit.language, source);
+    const Extraction found = tree ? Finder(*unit.language, *tree, source).find_with_outside() : Extraction();
+    if (found.errors == 0 && found.functions.size() == 1 &&
+        found.functions.front()->kind != Function::Callable)
+      return found.functions.front().function;
+  }
+  return nullptr;
 }
 
 FunctionPointer extract_snippet(const Language& language, std::string_view text) {

@@ -6,7 +6,7 @@
 
 #include "syntax/function.h"
 #include "syntax/outline.h"
-#include "syntax/pieces.h"
+#include "syntax/preprocess.h"
 
 namespace dejabug {
 
@@ -18,10 +18,11 @@ struct Problem {
   std::string describe() const { return fmt::format("line {}: {}", line, reason); }
 };
 
-// Functions in source order; a nested function follows the one that holds it.
+// Units in source order; a nested function follows the one that holds it.
 struct Extraction {
   std::vector<PlacedFunction> functions;
   std::vector<Problem> problems;
+  uint32_t errors = 0;  // Of syntax, also where they hide nothing.
 
   // Adds what a member gave, moving it to the member's place.
   void append(const Extraction& part, const Member& member);
@@ -31,10 +32,24 @@ struct Extraction {
 // Parses one member of `text`. Lines and offsets count from the member's start, from 0, so the result can
 // be cached under the member's key.
 Extraction extract_member(const Language& language, std::string_view text, const Outline& outline,
-                          const Member& member, PieceCache* cache = nullptr);
+                          const Member& member, const Parsing& parsing = {});
 
 // Parses all members. `text` is decoded.
-Extraction extract_all(const Language& language, std::string_view text, const Outline& outline);
+Extraction extract_all(const Language& language, std::string_view text, const Outline& outline,
+                       const Parsing& parsing = {});
+
+// Whether a member's errors may come from where the file was cut. Where macros can stand for anything, they
+// are the usual cause instead, and an error is best kept to its member.
+inline bool doubts_cut(const Language& language, const Extraction& found) {
+  return found.errors > 0 && !language.lexis.macros;
+}
+
+// The parser has the last word: if what all members gave is in doubt, and the whole file parses better, that
+// counts.
+Extraction settle(const Language& language, std::string_view text, Extraction by_member);
+
+// Parses the new text of a unit on its own. Null if that gives no such unit.
+FunctionPointer extract_again(const Function& unit, std::string_view text);
 
 // A snippet that is one function, or else a small program taken as a whole. Throws Error if it is neither.
 FunctionPointer extract_snippet(const Language& language, std::string_view text);

@@ -142,6 +142,7 @@ size_t Function::bytes() const {
 
 void Function::write(ByteWriter& writer) const {
   writer.put(static_cast<uint8_t>(language - languages().data()));
+  writer.put<uint8_t>(kind);
   writer.put<uint8_t>(nested);
   writer.put<uint8_t>(has_errors);
   writer.put_array(name);
@@ -164,6 +165,7 @@ void Function::write(ByteWriter& writer) const {
 Function Function::read(ByteReader& reader) {
   Function function;
   function.language = &languages()[reader.get<uint8_t>() % languages().size()];
+  function.kind = static_cast<Kind>(reader.get<uint8_t>() % (Data + 1));
   function.nested = reader.get<uint8_t>() != 0;
   function.has_errors = reader.get<uint8_t>() != 0;
   reader.append_array(function.name);

@@ -9,7 +9,7 @@
 
 #include "base/bytes.h"
 #include "base/diff.h"
-#include "syntax/language.h"
+#include "languages/language.h"
 
 namespace dejabug {
 
@@ -62,14 +62,22 @@ struct TreeNode {
   uint16_t type;
 };
 
-// A function's content, wherever it stands. Immutable once sealed.
+// A unit of code, wherever it stands: a function, or else code outside functions in the same form. Immutable
+// once sealed.
 struct Function {
+  enum Kind : uint8_t {
+    Callable,
+    Statements,  // A run of them, as in a script. The functions among them are left out.
+    Data,        // Constants, fields or a table.
+  };
+
   const Language* language = nullptr;
   std::string name;
   std::string text;  // From the indentation of its first line.
   std::vector<Token> tokens;
   std::vector<Statement> statements;
   std::vector<TreeNode> tree;
+  Kind kind = Callable;
   bool nested = false;
   bool has_errors = false;
   uint64_t content = 0;  // Hash of the tokens and their nesting; comments and layout do not count.

@@ -15,17 +15,23 @@ bool is_punctuation(std::string_view text) {
 
 class Builder {
  public:
-  Builder(Function& function, const SyntaxTree& tree, uint32_t root, std::string_view text)
-      : function_(function), nodes_(tree.nodes), root_(root), text_(text) {}
+  Builder(Function& function, const SyntaxTree& tree, std::string_view text)
+      : function_(function), words_(function.language->words), nodes_(tree.nodes), text_(text) {}
+
+  // Makes the nodes that `walk` gets the statements of one block.
+  void open_list(uint32_t parent) {
+    open_.push_back({.node = parent, .tree_node = add_node(nodes_[parent], kNone), .in_body = true});
+  }
 
   // Token bytes and lines still count from the start of the parsed text afterwards.
-  void walk() {
-    const uint32_t size = nodes_[root_].end - root_;
+  void walk(Range range, std::span<const uint32_t> holes) {
+    const uint32_t size = holes.empty() ? range.size() : 0;
+    root_ = range.begin;
     function_.tokens.reserve(size * 2 / 3);
     function_.tree.reserve(size * 2 / 3);
-    for (uint32_t index = root_; index < nodes_[root_].end; ++index) {
+    for (uint32_t index = range.begin; index < range.end; ++index) {
       while (!open_.empty() && nodes_[open_.back().node].end <= index) leave();
-      if (is_documentation(index)) {
+      if (is_documentation(index) || std::ranges::binary_search(holes, index)) {
         index = nodes_[index].end - 1;
       } else {
         enter(index);
@@ -58,9 +64,9 @@ class Builder {
     return nodes_[index].is(kStatement) && nodes_[index].end == index + 2 && nodes_[index + 1].is(kString);
   }
 
-  uint32_t child_spelled(uint32_t parent, std::initializer_list<std::string_view> marks) const {
+  uint32_t child_spelled(uint32_t parent, std::string_view marks) const {
     for (uint32_t child = parent + 1; child < nodes_[parent].end; child = nodes_[child].end) {
-      if (!nodes_[child].is(kNamed) && is_any(spelling(child), marks)) return child;
+      if (!nodes_[child].is(kNamed) && is_listed(marks, spelling(child))) return child;
     }
     return kNone;
   }
@@ -70,12 +76,11 @@ class Builder {
     const uint32_t outer = nodes_[parentheses].parent;
     if (inner >= nodes_[parentheses].end) return false;
     if (!nodes_[inner].is(kOperation) || nodes_[outer].is(kStatement | kBinder | kParentheses)) return true;
-    return child_spelled(inner, {"==", "!=", "<", ">", "<=", ">=", "===", "!==", "instanceof"}) != kNone &&
-           child_spelled(outer, {"&&", "||", "?", "="}) != kNone;
+    return child_spelled(inner, words_.comparisons) != kNone && child_spelled(outer, "&& || ? =") != kNone;
   }
 
   bool is_declared(const SyntaxNode& node, uint32_t index) const {
-    if (open_.empty() || !open_.back().declares || is_any(previous_, {"=", "in"})) return false;
+    if (open_.empty() || !open_.back().declares || is_listed(words_.before_source, previous_)) return false;
     // In a pattern, a capital starts the name of a variant, not of a variable.
     const bool in_pattern = node.field == Field::Pattern || nodes_[node.parent].field == Field::Pattern;
     if (in_pattern && node.is(kVariable) &&
@@ -103,7 +108,7 @@ class Builder {
                      .filler = filler,
                      .declares = node.is(kBinder) || (declared && node.is(kPattern)),
                      .needs_end = is_bare || node.is(kBlock),
-                     .in_body = node.is(kList) || (node.is(kBlock) && child_spelled(index, {"{"}) == kNone),
+                     .in_body = node.is(kList) || (node.is(kBlock) && child_spelled(index, "{") == kNone),
                      .needless_parentheses = node.is(kParentheses) && index != root_ && are_needless(index)});
   }
 
@@ -114,8 +119,9 @@ class Builder {
       if (node.field == Field::None || node.field == Field::Body) next_ = Statement::Plain;
       return false;
     }
-    const bool is_bare = node.is(kStatement) && !node.is(kBlock) && is_any(previous_, {")", "else", "do"}) &&
-                         !(previous_ == "else" && index + 1 < node.end && spelling(index + 1) == "if");
+    const bool is_bare =
+        node.is(kStatement) && !node.is(kBlock) && is_listed(words_.before_body, previous_) &&
+        !(previous_ == words_.else_word && index + 1 < node.end && spelling(index + 1) == words_.if_word);
     if (is_bare) next_ = Statement::Bare;
     return is_bare;
   }
@@ -156,16 +162,28 @@ class Builder {
     if (is_mark && text == "}" && function_.statements.back().kind == Statement::End)
       next_ = Statement::Sequel;
     function_.statements.back().tokens.end = at + 1;
-    function_.tokens.push_back(
-        {node.bytes, node.line, 0, role_of(node), filler, declared && node.is(kVariable)});
+    function_.tokens.push_back({node.bytes, node.line, 0, role_of(node), filler,
+                                declared && node.is(kVariable) && function_.kind != Function::Data});
 
-    if (node.is(kVariable) && declared) declared_.insert(text);
+    if (function_.kind != Function::Callable && is_mark && !open_.empty()) split_rows(text[0]);
+    // The name of a constant says which one it is, so it is no local.
+    if (node.is(kVariable) && declared && function_.kind != Function::Data) declared_.insert(text);
     if (node.is(kVariable) && !is_any(previous_, {".", "::", "?."}) &&
-        (declared || node.field != Field::Name)) {
+        (declared || node.field != Field::Name || nodes_[node.parent].is(kPattern))) {
       variables_.push_back(at);
     }
     if (node.is(kNamed) || open_.empty() || (!is_mark && !repeats_parent(text))) add_node(node, at);
     previous_ = text;
+  }
+
+  // Each row of a table is a statement, so that an edit to one leaves the others as its context.
+  void split_rows(char mark) {
+    if (nodes_[open_.back().node].is(kBlock)) return;
+    const bool opens = mark == '{' || mark == '[';
+    if (mark == '}' || mark == ']') --table_depth_;
+    if (opens) ++table_depth_;
+    const bool in_call = spelling(open_.back().node + 1) == "(";
+    if (table_depth_ == 1 && mark == ',' && !in_call) next_ = Statement::Plain;
   }
 
   // Returns whether the mark is a filler.
@@ -177,7 +195,7 @@ class Builder {
     } else if (mark == '}' && of_block) {
       parent.needs_end = false;
       next_ = Statement::End;
-    } else if (mark == '.' && previous_ == "this") {
+    } else if (mark == '.' && previous_ == words_.implied_receiver) {
       function_.tokens.back().filler = true;
     } else if (mark == '(' || mark == ')') {
       return parent.needless_parentheses;
@@ -194,8 +212,10 @@ class Builder {
   }
 
   Function& function_;
+  const Words& words_;
   const std::vector<SyntaxNode>& nodes_;
-  uint32_t root_;
+  uint32_t root_ = 0;
+  int table_depth_ = 0;
   std::string_view text_;
   std::vector<Open> open_;
   std::optional<Statement::Kind> next_ = Statement::Plain;  // Set when the next token starts a statement.
@@ -204,11 +224,8 @@ class Builder {
   std::vector<uint32_t> variables_;
 };
 
-}  // namespace
-
-PlacedFunction build_function(Function header, const SyntaxTree& tree, uint32_t root, std::string_view text) {
-  auto function = std::make_shared<Function>(std::move(header));
-  Builder(*function, tree, root, text).walk();
+// Cuts the function's own text out, and makes its tokens count from there.
+PlacedFunction place(std::shared_ptr<Function> function, std::string_view text) {
   if (function->tokens.empty()) return {};
   const uint32_t line = function->tokens.front().line;
   uint32_t offset = function->tokens.front().bytes.begin;
@@ -221,10 +238,28 @@ PlacedFunction build_function(Function header, const SyntaxTree& tree, uint32_t 
   // Its own name says nothing about what a function does.
   for (uint32_t index = 0; index < function->statements.front().tokens.end; ++index) {
     Token& token = function->tokens[index];
-    token.filler |= token.role == Role::Name && function->spelling(token) == function->short_name();
+    token.filler |= function->kind == Function::Callable && token.role == Role::Name &&
+                    function->spelling(token) == function->short_name();
   }
   function->seal();
   return {std::move(function), line, offset};
+}
+
+}  // namespace
+
+PlacedFunction build_function(Function header, const SyntaxTree& tree, uint32_t root, std::string_view text) {
+  auto function = std::make_shared<Function>(std::move(header));
+  Builder(*function, tree, text).walk({root, tree.nodes[root].end}, {});
+  return place(std::move(function), text);
+}
+
+PlacedFunction build_run(Function header, const SyntaxTree& tree, Range nodes,
+                         std::span<const uint32_t> holes, std::string_view text) {
+  auto function = std::make_shared<Function>(std::move(header));
+  Builder builder(*function, tree, text);
+  builder.open_list(tree.nodes[nodes.begin].parent);
+  builder.walk(nodes, holes);
+  return place(std::move(function), text);
 }
 
 }  // namespace dejabug

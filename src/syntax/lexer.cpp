@@ -7,9 +7,14 @@
 
 namespace dejabug {
 
-Lexer::Lexer(const Lexis& lexis, std::string_view text) : lexis_(lexis), text_(text) {
+Lexer::Lexer(const Language& language, std::string_view text, Directives directives)
+    : language_(language),
+      lexis_(language.lexis),
+      skips_directives_(lexis_.directives && directives == SkipDirectives),
+      text_(text) {
+  stops_['-'] = lexis_.dash_comments;
   for (const char byte : std::string_view("(){}[]/#")) stops_[static_cast<unsigned char>(byte)] = true;
-  for (const Quote& quote : lexis.quotes) stops_[static_cast<unsigned char>(quote.open[0])] = true;
+  for (const Quote& quote : lexis_.quotes) stops_[static_cast<unsigned char>(quote.open[0])] = true;
 }
 
 std::string_view Lexer::next() {
@@ -19,6 +24,12 @@ std::string_view Lexer::next() {
   if (at_ == text_.size() || skip_literal()) return text_.substr(begin, at_ - begin);
   if (!skip_bracket() && is_word_byte(text_[at_++])) {
     while (at_ < text_.size() && is_word_byte(text_[at_])) ++at_;
+    // A raw string may have a prefix, as in u8R"( )" or br"".
+    if (at_ - begin <= 3 && at_ - begin > 1 && (at("\"") || at("#")) &&
+        lower_case(text_.substr(at_ - 1, 1)) == "r") {
+      --at_;
+      if (!skip_literal()) ++at_;
+    }
   }
   return text_.substr(begin, at_ - begin);
 }
@@ -27,7 +38,9 @@ bool Lexer::skip_to_depth(int depth) {
   const size_t begin = at_;
   while (depth_ > depth && at_ < text_.size()) {
     while (at_ < text_.size() && !stops_[static_cast<unsigned char>(text_[at_])]) ++at_;
-    if (at_ == text_.size() || skip_bracket() || skip_trivia()) continue;
+    if (at_ == text_.size() || (!at("[[") && skip_bracket()) || skip_trivia()) continue;
+    // The last letter of a word such as `ERR"` does not open a raw string.
+    while (is_word_byte(text_[at_]) && at_ > begin && is_word_byte(text_[at_ - 1])) --at_;
     next();
   }
   return std::any_of(text_.begin() + begin, text_.begin() + at_,
@@ -49,10 +62,13 @@ bool Lexer::skip_trivia() {
     ++at_;
     while (at_ < text_.size() && text_[at_] == ' ') ++at_;
   } else if ((lexis_.slash_comments && at("//")) || (lexis_.hash_comments && byte == '#' && !at("#["))) {
-    skip_past("\n", at_);
+    do skip_past("\n", at_);
+    while (lexis_.macros && at_ < text_.size() && text_[at_ - 2] == '\\');
+  } else if (lexis_.dash_comments && at("--")) {
+    skip_past(at("--[[") ? "]]" : "\n", at_);
   } else if (lexis_.slash_comments && at("/*")) {
     skip_comment();
-  } else if (lexis_.directives && byte == '#' && previous_mark() == '\n') {
+  } else if (skips_directives_ && byte == '#' && previous_mark() == '\n') {
     skip_directive();
   } else {
     return false;
@@ -62,17 +78,27 @@ bool Lexer::skip_trivia() {
 
 // Searches for the slash, since documentation comments are full of stars.
 void Lexer::skip_comment() {
-  const size_t shortest_end = at_ + 4;
-  do {
-    skip_past("/", at_ + (at_ + 4 == shortest_end ? 3 : 0));
-  } while (at_ < text_.size() && text_[at_ - 2] != '*');
+  size_t unused = at_ += 2;  // A star before this belongs to the last opening or closing mark.
+  for (int depth = 1; depth > 0;) {
+    const size_t slash = text_.find('/', at_);
+    lost_ |= slash == std::string_view::npos;
+    at_ = std::min(slash, text_.size() - 1) + 1;
+    if (slash == std::string_view::npos) return;
+    if (slash > unused && text_[slash - 1] == '*') {
+      --depth;
+      unused = at_;
+    } else if (lexis_.nested_comments && at("*")) {
+      ++depth;
+      unused = ++at_;
+    }
+  }
 }
 
 // Each branch of a conditional starts from the same depth.
 void Lexer::skip_directive() {
   const auto begin = static_cast<uint32_t>(at_);
   at_ = std::min(text_.find_first_not_of("# \t", at_), text_.size());
-  const bool defines = at("define");
+  const bool defines = at(language_.words.macro_word);
   if (at("if")) {
     branch_depths_.push_back(depth_);
   } else if (at("el") && !branch_depths_.empty()) {
@@ -93,14 +119,94 @@ void Lexer::skip_directive() {
 }
 
 bool Lexer::skip_literal() {
-  if (!stops_[static_cast<unsigned char>(text_[at_])]) return false;
-  if (lexis_.regex_literals && text_[at_] == '/') {
-    return std::string_view("(,=:[!&|?{;\n").find(previous_mark()) != std::string_view::npos &&
-           skip_quoted({"/", "/", Quote::OneLine});
-  }
+  // Once it is lost, searching the rest again for each quote would take quadratic time.
+  if (lost_ || !stops_[static_cast<unsigned char>(text_[at_])]) return false;
+  if (lexis_.regex_literals && text_[at_] == '/') return skip_regex();
+  // Ruby's $' and ?" are no quotes.
+  if (!lexis_.block_end.empty() && at_ > 0 &&
+      (text_[at_ - 1] == '$' || (text_[at_ - 1] == '?' && at_ > 1 && text_[at_ - 2] == ' ')))
+    return false;
   const auto quote = std::ranges::find_if(lexis_.quotes, [&](const Quote& q) { return at(q.open); });
   if (quote == lexis_.quotes.end()) return false;
+  if (quote->kind == Quote::Delimited) return skip_delimited(*quote);
+  if (quote->kind == Quote::Bracketed) return skip_bracketed();
   return quote->kind == Quote::HereDocument ? skip_here_document(*quote) : skip_quoted(*quote);
+}
+
+// Where a value must follow, `/` and `%` start a literal. Elsewhere they divide.
+bool Lexer::expects_operand() const {
+  const char mark = previous_mark();
+  if (!is_word_byte(mark))
+    return std::string_view("(,=:[!&|?{;\n~+-*%^>").find(mark) != std::string_view::npos;
+  const size_t end = text_.find_last_not_of(" \t", at_ - 1) + 1;
+  size_t begin = end;
+  while (begin > 0 && is_word_byte(text_[begin - 1])) --begin;
+  // Ruby needs no parentheses for a call: `split /,/` has a blank on only one side.
+  const bool is_argument = !lexis_.block_end.empty() && end < at_ && at_ + 1 < text_.size() &&
+                           text_[at_ + 1] != ' ' && text_[at_ + 1] != '=';
+  return is_argument || is_listed(language_.words.before_regex, text_.substr(begin, end - begin));
+}
+
+bool Lexer::skip_regex() {
+  // In JSX, `<a b={c}/>` closes a tag.
+  if (!expects_operand() || (at("/>") && lexis_.block_end.empty() && previous_mark() != '(')) return false;
+  bool in_class = false;
+  for (size_t end = at_ + 1; end < text_.size() && text_[end] != '\n'; ++end) {
+    if (text_[end] == '\\') {
+      ++end;
+    } else if (text_[end] == '/' && !in_class) {
+      at_ = end + 1;
+      return true;
+    } else if (text_[end] == '[' || text_[end] == ']') {
+      in_class = text_[end] == '[' && lexis_.block_end.empty();
+    }
+  }
+  return false;
+}
+
+bool Lexer::skip_delimited(const Quote& quote) {
+  constexpr size_t kMaxDelimiter = 16;
+  const std::string_view head = text_.substr(at_ + quote.open.size(), kMaxDelimiter + 1);
+  if (head.find('(') == std::string_view::npos) return false;
+  const size_t end = text_.find(")" + std::string(head.substr(0, head.find('('))) + "\"", at_);
+  lost_ |= end == std::string_view::npos;
+  if (end != std::string_view::npos) at_ = end + head.find('(') + 2;
+  return end != std::string_view::npos;
+}
+
+bool Lexer::skip_bracketed() {
+  constexpr std::string_view kPairs = "()[]{}<>||!!//";
+  size_t end = at_ + 1;
+  if (end < text_.size() && std::string_view("qQwWiIrsx").find(text_[end]) != std::string_view::npos) ++end;
+  const size_t pair = end < text_.size() ? kPairs.find(text_[end]) : std::string_view::npos;
+  if (pair == std::string_view::npos || pair % 2 != 0 || !expects_operand()) return false;
+  for (int depth = 1; ++end < text_.size();) {
+    if (text_[end] == '\\') {
+      ++end;
+    } else if (text_[end] == kPairs[pair + 1] && --depth == 0) {
+      at_ = end + 1;
+      return true;
+    } else if (text_[end] == kPairs[pair]) {
+      ++depth;
+    }
+  }
+  lost_ = true;
+  return false;
+}
+
+// The position of the brace that closes the code inside a string.
+size_t Lexer::end_of_interpolation(size_t brace) {
+  constexpr int kMaxNesting = 32;
+  lost_ |= interpolations_ == kMaxNesting;
+  if (lost_) return text_.size();
+  const size_t start = std::exchange(at_, brace);
+  const int outer_depth = depth_;
+  ++interpolations_;
+  skip_bracket();
+  skip_to_depth(outer_depth);
+  --interpolations_;
+  lost_ |= std::exchange(depth_, outer_depth) != outer_depth;
+  return std::exchange(at_, start) - 1;
 }
 
 // The literal runs to the next line that starts with its name, and takes the rest of its first line along.
@@ -136,9 +242,15 @@ bool Lexer::skip_quoted(const Quote& quote) {
       ++end;
     } else if (text_[end] == quote.close[0] && text_.substr(end).starts_with(quote.close)) {
       at_ = end + quote.close.size();
+      // A string of three quotes may end with a fourth of its own.
+      while (quote.close.size() == 3 && quote.kind == Quote::Raw && at(quote.close.substr(2))) ++at_;
       return true;
+    } else if (!quote.interpolation.empty() && text_.substr(end).starts_with(quote.interpolation)) {
+      const bool is_escaped = quote.interpolation == "{" && text_.substr(end).starts_with("{{");
+      end = is_escaped ? end + 1 : end_of_interpolation(end + quote.interpolation.find('{'));
     }
   }
+  lost_ |= !one_line;
   return false;
 }
 

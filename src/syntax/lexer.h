@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/diff.h"
-#include "syntax/language.h"
+#include "languages/language.h"
 
 namespace dejabug {
 
@@ -13,10 +13,15 @@ namespace dejabug {
 // The arguments must outlive it.
 class Lexer {
  public:
-  Lexer(const Lexis& lexis, std::string_view text);
+  enum Directives : uint8_t { SkipDirectives, ReadDirectives };
+
+  Lexer(const Language& language, std::string_view text, Directives directives = SkipDirectives);
 
   size_t position() const { return at_; }
   int depth() const { return depth_; }
+  // Whether a comment or literal never ended, which means that it was misread or the code is broken.
+  bool is_lost() const { return lost_; }
+  void skip_to(size_t position) { at_ = position; }
   // The #define directives that `next` has passed.
   const std::vector<Range>& macros() const { return macros_; }
 
@@ -46,8 +51,17 @@ class Lexer {
   bool skip_literal();
   bool skip_here_document(const Quote& quote);
   bool skip_quoted(const Quote& quote);
+  bool skip_delimited(const Quote& quote);
+  bool skip_bracketed();
+  bool skip_regex();
+  bool expects_operand() const;
+  size_t end_of_interpolation(size_t brace);
 
+  const Language& language_;
   const Lexis& lexis_;
+  bool skips_directives_;
+  bool lost_ = false;
+  int interpolations_ = 0;
   std::string_view text_;
   std::array<bool, 256> stops_{};
   size_t at_ = 0;

@@ -11,9 +11,9 @@ namespace {
 
 class MentionReader {
  public:
-  MentionReader(const Language& language, std::string_view text) : text_(text), lexis_(language.lexis) {
-    lexis_.directives = false;
-    Lexer lexer(lexis_, text);
+  MentionReader(const Language& language, std::string_view text)
+      : text_(text), lexis_(language.lexis), words_(language.words) {
+    Lexer lexer(language, text, Lexer::ReadDirectives);
     for (std::string_view lexeme = lexer.next(); !lexeme.empty(); lexeme = lexer.next()) {
       // The lexer gives marks one at a time.
       const bool joins =
@@ -23,7 +23,6 @@ class MentionReader {
       if (joins) lexemes_.pop_back();
       lexemes_.push_back(lexeme);
     }
-    arrow_selects_ = language.words.arrow_selects;
   }
 
   std::vector<Mention> read() && {
@@ -68,7 +67,7 @@ class MentionReader {
     last_closed_ = open.callee == SIZE_MAX ? "" : mentions_[open.callee].name;
     if (open.bracket != '(' || open.callee == SIZE_MAX) return;
     const bool is_empty =
-        index == open.position + 1 || (index == open.position + 2 && at(index - 1) == "void");
+        index == open.position + 1 || (index == open.position + 2 && at(index - 1) == words_.no_parameters);
     mentions_[open.callee].arguments = is_empty                 ? 0
                                        : at(index - 1) == "..." ? Mention::kAnyArguments
                                                                 : open.commas + 1;
@@ -81,18 +80,18 @@ class MentionReader {
     unbraced_.push_back(mentions_.size() - 1);
     mention.bracket = open_.empty() ? '\0' : open_.back().bracket;
     mention.is_member =
-        is_any(mention.previous, {".", "::", "?."}) || (arrow_selects_ && mention.previous == "->");
+        is_any(mention.previous, {".", "::", "?."}) || (words_.arrow_selects && mention.previous == "->");
     if (mention.is_member)
       mention.receiver = is_any(at(index - 2), {")", "]"}) ? last_closed_ : at(index - 2);
     mention.is_key = (mention.bracket == '(' && is_any(mention.previous, {"(", ","}) &&
                       is_any(mention.next, {"=", ":"})) ||
-                     (mention.bracket == '{' && lexis_.nesting == Nesting::Braces &&
+                     (mention.bracket == '{' && lexis_.nesting != Nesting::Indentation &&
                       is_any(mention.previous, {"{", ","}) && mention.next == ":");
   }
 
   std::string_view text_;
-  Lexis lexis_;
-  bool arrow_selects_ = false;
+  const Lexis& lexis_;
+  const Words& words_;
   std::vector<std::string_view> lexemes_;
   std::vector<Open> open_;
   std::string_view last_closed_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/diff.h"
-#include "syntax/language.h"
+#include "languages/language.h"
 
 namespace dejabug {
 

@@ -17,6 +17,8 @@ class Namer {
       : language_(language), tree_(tree), nodes_(tree.nodes), text_(text) {}
 
   std::string own_name(uint32_t index) const;
+  // Of the first constant, field or variable that the node gives a value.
+  std::string data_name(uint32_t index) const;
   // The variable, field or key that a closure is given to.
   std::string assigned_name(uint32_t index) const;
   // For a closure that is an argument: what the call's result is given to, or else the words before it, as

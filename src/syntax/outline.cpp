@@ -1,29 +1,29 @@
 #include "syntax/outline.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/hash.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
+#include "syntax/preprocess.h"
 
 namespace dejabug {
 namespace {
 
 constexpr size_t kMaxContainerDepth = 32;
 constexpr size_t kMaxHeaderBytes = 2000;
-constexpr std::array<std::string_view, 18> kContinuations = {
-    "else",  "elif", "elseif", "except", "catch", "finally",    "while",     "as",      "from",
-    "where", "get",  "set",    "by",     "in",    "instanceof", "satisfies", "extends", "implements"};
 
 class Splitter {
  public:
   Splitter(const Language& language, std::string_view text)
-      : lexis_(language.lexis),
+      : language_(language),
+        lexis_(language.lexis),
+        words_(language.words),
         text_(text),
-        lexer_(lexis_, text),
-        keywords_(words_of(lexis_.containers)),
-        has_closures_(!language.nodes.closures.empty()) {
+        lexer_(language, text),
+        keywords_(words_of(lexis_.containers)) {
+    if (text.starts_with(trim(lexis_.preamble))) lexer_.skip_to(trim(lexis_.preamble).size());
     outline_.surrounds.push_back({std::string(lexis_.preamble), ""});
   }
 
@@ -34,7 +34,7 @@ class Splitter {
       const bool by_indentation = lexis_.nesting == Nesting::Indentation;
       if (by_indentation ? ends_container(token, begin) : token == "}" && !open_.empty()) {
         finish_member();
-        open_.pop_back();
+        close_container();
         continue;
       }
       if (by_indentation) {
@@ -47,9 +47,9 @@ class Splitter {
     }
     finish_member();
     for (const Range macro : lexer_.macros())
-      outline_.members.push_back({.bytes = macro, .may_hold_function = false, .assigns = true});
+      outline_.members.push_back({.bytes = macro, .may_hold_unit = false, .assigns = true});
     std::ranges::stable_sort(outline_.members, {}, [](const Member& member) { return member.bytes.begin; });
-    return lexer_.depth() == 0 && (lexis_.block_end.empty() || open_.empty());
+    return !lexer_.is_lost() && lexer_.depth() == 0 && (lexis_.block_end.empty() || open_.empty());
   }
 
   Outline outline() && { return std::move(outline_); }
@@ -58,6 +58,7 @@ class Splitter {
   struct Pending {
     Range bytes;
     size_t indent = 0;
+    size_t tokens = 0;
     std::string_view first;
     std::string_view previous;
     int angles = 0;         // Open in the header, as in `template <class T = int>`.
@@ -93,11 +94,7 @@ class Splitter {
     return text_.substr(member_.bytes.end, position - member_.bytes.end).find('\n') != std::string_view::npos;
   }
 
-  bool continues(std::string_view token) const {
-    if (!lexis_.block_end.empty())
-      return token == lexis_.block_end || is_any(token, {"else", "elsif", "when", "in", "rescue", "ensure"});
-    return std::ranges::find(kContinuations, token) != kContinuations.end();
-  }
+  bool continues(std::string_view token) const { return is_listed(words_.continuations, token); }
 
   bool starts_member(std::string_view token, uint32_t begin) const {
     if (continues(token)) return false;
@@ -107,7 +104,7 @@ class Splitter {
       const std::string_view line =
           text_.substr(begin, text_.substr(begin, kMaxHeaderBytes).find('\n')).substr(0, kMaxHeaderBytes);
       const bool is_constructor = member_.has_keyword && !member_.has_constructor &&
-                                  line.find("constructor") != std::string_view::npos;
+                                  line.find(words_.constructor_word) != std::string_view::npos;
       if (token == "[" || begin - with_indent(begin) > member_.indent || is_constructor) return false;
     }
     return is_word_byte(token[0]) || is_any(token, {"@", "#", "[", "~"});
@@ -125,7 +122,7 @@ class Splitter {
     const size_t indent = begin - with_indent(begin);
     const bool has_ends = !lexis_.block_end.empty();
     if (indent > member_.indent) {
-      if (has_ends && is_any(trim(pending_text()), {"private", "protected", "public"})) {
+      if (has_ends && is_listed(words_.access_labels, trim(pending_text()))) {
         finish_member();
       } else if (member_.has_keyword && !member_.has_body && can_open()) {
         open_container(lexis_.block_end);
@@ -139,7 +136,7 @@ class Splitter {
     if (has_ends && (continues(token) || (member_.awaits_end && member_.previous != lexis_.block_end)))
       return false;
     finish_member();
-    while (!has_ends && !open_.empty() && indent <= open_.back().indent) open_.pop_back();
+    while (!has_ends && !open_.empty() && indent <= open_.back().indent) close_container();
     return true;
   }
 
@@ -156,7 +153,7 @@ class Splitter {
       open_container("}");
       return;
     }
-    if (opens_body && wraps_functions()) {
+    if (opens_body && !member_.assigns && wraps_members(language_, member_.previous, text_.substr(begin))) {
       open_.push_back({surround(), member_.indent});
       member_ = {};
       return;
@@ -182,21 +179,12 @@ class Splitter {
     return std::ranges::find(keywords_, token) != keywords_.end();
   }
 
-  // Whether the brace just read opens a macro call such as `cfg_unix! { fn f() {} }`.
-  bool wraps_functions() const {
-    if (lexis_.macro_items.empty() || member_.previous != "!" || member_.assigns) return false;
-    const std::string_view rest = text_.substr(member_.bytes.end - 1);
-    Lexer ahead(lexis_, rest);
-    ahead.next();
-    ahead.skip_to_depth(0);
-    return rest.substr(0, ahead.position()).find(lexis_.macro_items) != std::string_view::npos;
-  }
-
   bool may_end_after(std::string_view token) const {
     if (token == "}" || token == ";") return !member_.declares_parameters;
     const bool is_whole = member_.has_body || member_.assigns || member_.has_parameters ||
-                          member_.name_end > 0 ||
-                          is_any(member_.first, {"import", "package", "'use strict'", "\"use strict\""});
+                          member_.name_end > 0 || is_listed(words_.whole_lines, member_.first) ||
+                          (member_.tokens > 2 && member_.first != "@" && !member_.has_keyword &&
+                           is_listed(lexis_.definers, member_.first));
     const bool ends_operand =
         token.size() > 1 || is_word_byte(token[0]) || is_any(token, {")", "]"}) ||
         (token == ">" && member_.previous != "=" && member_.previous != "-" && member_.angles == 0);
@@ -205,22 +193,25 @@ class Splitter {
 
   void note(std::string_view token) {
     const bool is_word = is_word_byte(token[0]);
+    ++member_.tokens;
     if (token == "<" && !member_.assigns &&
-        pending_text().substr(0, kMaxHeaderBytes).find("operator") == std::string_view::npos)
+        pending_text().substr(0, kMaxHeaderBytes).find(words_.operator_word) == std::string_view::npos)
       ++member_.angles;
     if (token == ">" && member_.angles > 0) --member_.angles;
     if (is_word && member_.has_keyword && member_.name_end == 0) member_.name_end = member_.bytes.end;
-    if (is_word && !is_any(member_.previous, {".", "enum"}) && is_keyword(token)) {
+    if (is_word && !is_any(member_.previous, {".", words_.enum_word}) && is_keyword(token)) {
       member_.has_keyword = true;
       // What came before was a macro.
-      if (token == "namespace" && lexis_.directives) member_.has_parameters = member_.has_body = false;
+      if (token == words_.namespace_word && lexis_.directives)
+        member_.has_parameters = member_.has_body = false;
     }
-    member_.awaits_end |= token == "do" || (token == "def" && !member_.assigns);
+    member_.awaits_end |=
+        token == words_.opens_block || (is_listed(words_.opens_body, token) && !member_.assigns);
     member_.awaits_end &= token != "=" || member_.previous != ")";
     member_.assigns |= token == "=" && member_.angles == 0;
     member_.has_body |=
         (token == ">" && member_.assigns && (member_.previous == "=" || member_.previous == "-")) ||
-        (token == "=" && member_.has_parameters) || token == "def" || token == "lambda";
+        (token == "=" && member_.has_parameters) || is_listed(words_.opens_body, token);
     member_.in_annotation =
         token == "@" || (member_.in_annotation && (is_word ? member_.previous.size() == 1 : token == "."));
     member_.declares_parameters |= lexis_.directives && is_word && member_.previous == ")";
@@ -236,6 +227,7 @@ class Splitter {
   }
 
   void open_container(std::string_view closing) {
+    run_is_open_ = false;
     const Surround outer = outline_.surrounds[surround()];
     const bool has_preamble = member_.bytes.begin == 0;
     // An error in a constructor's header would spoil every member.
@@ -250,27 +242,72 @@ class Splitter {
     member_ = {};
   }
 
+  void close_container() {
+    open_.pop_back();
+    run_is_open_ = false;
+  }
+
   void finish_member() {
-    if (member_.has_body || member_.assigns) {
-      outline_.members.push_back(
-          {.bytes = member_.bytes,
-           .surround = surround(),
-           .may_hold_function =
-               member_.has_body && (has_closures_ || !member_.assigns || member_.has_parameters),
-           .assigns = member_.assigns});
+    if (member_.bytes.empty()) return;
+    const bool has_statements =
+        open_.empty() ? lexis_.scripting != Scripting::Nowhere : lexis_.scripting == Scripting::AlsoInClasses;
+    const bool in_run = has_statements && !stands_alone(language_, pending_text());
+    const bool assigns = member_.assigns || is_listed(words_.groupers, member_.first);
+    if (in_run && run_is_open_) {
+      outline_.members.back().bytes.end = member_.bytes.end;
+    } else if (in_run || member_.has_body || member_.awaits_end || assigns) {
+      outline_.members.push_back({.bytes = member_.bytes, .surround = surround(), .assigns = assigns});
     }
+    run_is_open_ = in_run;
     member_ = {};
   }
 
+  const Language& language_;
   const Lexis& lexis_;
+  const Words& words_;
   std::string_view text_;
   Lexer lexer_;
   std::vector<std::string_view> keywords_;
-  bool has_closures_;
+  bool run_is_open_ = false;  // The last member is a run of statements that the next may join.
   Outline outline_;
   std::vector<Container> open_;
   Pending member_;
 };
+
+Outline single_member(std::string_view text) {
+  return {{Member{.bytes = {0, static_cast<uint32_t>(text.size())}}}, {Surround{}}};
+}
+
+Outline cut_if_sure(const Language& language, std::string_view text) {
+  const bool too_hard = std::ranges::any_of(words_of(language.lexis.too_hard), [&](std::string_view mark) {
+    return text.find(mark) != std::string_view::npos;
+  });
+  if (too_hard || language.lexis.nesting == Nesting::Uncut) return single_member(text);
+  Splitter splitter(language, text);
+  return splitter.split() ? std::move(splitter).outline() : single_member(text);
+}
+
+// Joins what `cut` gives for each part of the text that is code.
+template <class Cut>
+Outline cut_code(const Language& language, std::string_view text, const Cut& cut) {
+  if (!language.lexis.script_tags) return cut(text);
+  static const Pattern script(
+      R"((?s)<!--.*?-->|<script(?:\s(?:"[^"]*"|'[^']*'|[^>"'])*)?>(.*?)</script\s*>)");
+  Outline all;
+  re2::StringPiece rest(text.data(), text.size());
+  for (re2::StringPiece code; RE2::FindAndConsume(&rest, script, &code);) {
+    if (code.empty()) continue;
+    Outline part = cut({code.data(), code.size()});
+    const auto offset = static_cast<uint32_t>(code.data() - text.data());
+    for (Member& member : part.members) {
+      member.bytes = {member.bytes.begin + offset, member.bytes.end + offset};
+      member.surround += all.surrounds.size();
+      all.members.push_back(member);
+    }
+    std::ranges::move(part.surrounds, std::back_inserter(all.surrounds));
+  }
+  return all;
+}
 
 Outline with_keys_and_lines(Outline outline, const Language& language, std::string_view text) {
   std::vector<uint64_t> seeds;
@@ -291,20 +328,23 @@ Outline with_keys_and_lines(Outline outline, const Language& language, std::stri
 
 }  // namespace
 
+bool stands_alone(const Language& language, std::string_view code) {
+  code = trim(code);
+  const auto* word_end = std::ranges::find_if_not(code, is_word_byte);
+  const std::string_view first = code.substr(0, std::max<size_t>(word_end - code.begin(), 1));
+  const size_t line_end = code.substr(0, kMaxHeaderBytes).find('\n');
+  return is_listed(language.lexis.definers, first) ||
+         (line_end != std::string_view::npos &&
+          cached_pattern(language.words.closure_marks).found_in(code.substr(0, line_end)));
+}
+
 Outline whole_outline(const Language& language, std::string_view text) {
-  return with_keys_and_lines({{Member{.bytes = {0, static_cast<uint32_t>(text.size())}}}, {Surround{}}},
-                             language, text);
+  return with_keys_and_lines(cut_code(language, text, single_member), language, text);
 }
 
 Outline outline_of(const Language& language, std::string_view text) {
-  const bool too_hard = std::ranges::any_of(words_of(language.lexis.too_hard), [&](std::string_view mark) {
-    return text.find(mark) != std::string_view::npos;
-  });
-  if (!too_hard) {
-    Splitter splitter(language, text);
-    if (splitter.split()) return with_keys_and_lines(std::move(splitter).outline(), language, text);
-  }
-  return whole_outline(language, text);
+  const auto cut = [&](std::string_view code) { return cut_if_sure(language, code); };
+  return with_keys_and_lines(cut_code(language, text, cut), language, text);
 }
 
 }  // namespace dejabug

@@ -4,6 +4,8 @@
 // depends on the file's bytes alone. Incremental reparsing was rejected: it is slower, and where code has
 // syntax errors its result depends on the version that came before. A file whose brackets do not balance
 // becomes a single member.
+//
+// The cut is a guess that the parser checks: where a member does not parse, see `settle` in extract.h.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +14,7 @@
 #include <vector>
 
 #include "base/diff.h"
-#include "syntax/language.h"
+#include "languages/language.h"
 
 namespace dejabug {
 
@@ -27,7 +29,7 @@ struct Member {
   uint32_t line = 1;
   uint32_t surround = 0;
   uint64_t key = 0;  // Hash of the language, the surround and the bytes.
-  bool may_hold_function = true;
+  bool may_hold_unit = true;
   bool assigns = false;  // It gives a field, constant or macro a value.
 };
 
@@ -38,7 +40,10 @@ struct Outline {
 
 Outline outline_of(const Language& language, std::string_view text);
 
-// One member that spans the file.
+// Whether code outside functions is a member by itself. Neighbours that are not form one run of statements.
+bool stands_alone(const Language& language, std::string_view code);
+
+// One member that spans the file, or one for each of its scripts.
 Outline whole_outline(const Language& language, std::string_view text);
 
 }  // namespace dejabug

@@ -34,7 +34,9 @@ TraitsByName listed_traits(const NodeRules& rules) {
                                                                  {rules.strings, kString},
                                                                  {rules.binders, kBinder},
                                                                  {rules.patterns, kPattern},
-                                                                 {rules.fillers, kFiller}}) {
+                                                                 {rules.fillers, kFiller},
+                                                                 {rules.data, kData},
+                                                                 {rules.imports, kImport}}) {
     for (const std::string_view name : words_of(list)) traits[name] |= trait;
   }
   return traits;
@@ -50,11 +52,20 @@ uint32_t conventional_traits(std::string_view name) {
 }
 
 Field field_named(std::string_view name) {
-  static const absl::flat_hash_map<std::string_view, Field> fields = {
-      {"name", Field::Name},   {"declarator", Field::Declarator}, {"pattern", Field::Pattern},
-      {"left", Field::Target}, {"parameter", Field::Target},      {"parameters", Field::Target},
-      {"key", Field::Key},     {"property", Field::Key},          {"body", Field::Body},
-      {"type", Field::Type},   {"receiver", Field::Receiver}};
+  static const absl::flat_hash_map<std::string_view, Field> fields = {{"name", Field::Name},
+                                                                      {"declarator", Field::Declarator},
+                                                                      {"pattern", Field::Pattern},
+                                                                      {"left", Field::Target},
+                                                                      {"parameter", Field::Target},
+                                                                      {"parameters", Field::Target},
+                                                                      {"key", Field::Key},
+                                                                      {"property", Field::Key},
+                                                                      {"body", Field::Body},
+                                                                      {"type", Field::Type},
+                                                                      {"bound_identifier", Field::Name},
+                                                                      {"receiver", Field::Receiver},
+                                                                      {"local_declaration", Field::None},
+                                                                      {"global_declaration", Field::None}};
   const auto found = fields.find(name);
   return found == fields.end() ? Field::Other : found->second;
 }

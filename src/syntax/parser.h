@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/diff.h"
-#include "syntax/language.h"
+#include "languages/language.h"
 
 namespace dejabug {
 
@@ -33,6 +33,8 @@ enum Trait : uint32_t {
   kError = 1U << 18,
   kAccessor = 1U << 19,
   kIncomplete = 1U << 20,  // The parser had to imagine a child.
+  kData = 1U << 21,
+  kImport = 1U << 22,
   kAtom = kVariable | kName | kPrimitive | kConstant | kString,
 };
 

@@ -48,24 +48,24 @@ void close_block(OpenBlock block, std::vector<Piece>& outer_holes) {
 }
 
 // It has no holes if the braces do not balance.
-Piece cut_into_pieces(const Lexis& lexis, std::string_view text) {
+Piece cut_into_pieces(const Language& language, std::string_view text) {
   Piece whole{{0, static_cast<uint32_t>(text.size())}};
   std::vector<OpenBlock> open = {{{whole}, 0, true}};
-  Lexer lexer(lexis, text);
+  Lexer lexer(language, text);
   std::string_view previous;
   for (std::string_view token; !(token = lexer.next()).empty(); previous = token) {
     const auto at = static_cast<uint32_t>(token.data() - text.data());
     if (token == "{") {
       if (open.size() == kMaxBlockDepth) return whole;
       open.push_back(
-          {{Piece{{at + 1, at + 1}}}, lexer.depth(), is_any(previous, {"=", ",", "(", "[", "return"})});
+          {{Piece{{at + 1, at + 1}}}, lexer.depth(), is_listed(language.words.before_table, previous)});
     } else if (token == "}") {
       if (open.size() == 1) return whole;
       OpenBlock block = std::move(open.back());
       open.pop_back();
       block.parts.back().bytes.end = at;
       close_block(std::move(block), open.back().parts.back().holes);
-    } else if (token == "case" && open.size() > 1 && lexer.depth() == open.back().depth &&
+    } else if (token == language.words.case_label && open.size() > 1 && lexer.depth() == open.back().depth &&
                is_any(previous, {";", "}"})) {
       // The label decides, so that an edit moves no other cut.
       if (hash_bytes(text.substr(at, text.substr(at, 100).find(':'))) % 4 != 0) continue;
@@ -73,7 +73,7 @@ Piece cut_into_pieces(const Lexis& lexis, std::string_view text) {
       open.back().parts.push_back({{at, at}});
     }
   }
-  return open.size() == 1 ? open.front().parts.front() : whole;
+  return open.size() == 1 && !lexer.is_lost() ? open.front().parts.front() : whole;
 }
 
 class Joiner {
@@ -203,7 +203,7 @@ class Joiner {
 std::optional<SyntaxTree> parse_in_pieces(const Language& language, std::string_view text,
                                           PieceCache* cache) {
   if (language.lexis.function_header.empty() || text.size() < kLeastCutBytes) return parse(language, text);
-  Piece whole = cut_into_pieces(language.lexis, text);
+  Piece whole = cut_into_pieces(language, text);
   if (whole.holes.empty()) return parse(language, text);
   std::optional<SyntaxTree> tree = Joiner(language, text, cache).join(std::move(whole));
   // Without macros to explain it, an error may come from a cut inside a literal that the lexer misread.

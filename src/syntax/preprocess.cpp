@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
 
@@ -57,8 +58,11 @@ struct Item {
 // Bodies stay as they are, so that their tokens never depend on a guess.
 class MacroEraser {
  public:
-  MacroEraser(const Lexis& lexis, std::string& text)
-      : text_(text), lexer_(lexis, text), containers_(words_of(lexis.containers)) {}
+  MacroEraser(const Language& language, std::string& text)
+      : text_(text),
+        words_(language.words),
+        lexer_(language, text),
+        containers_(words_of(language.lexis.containers)) {}
 
   void erase() {
     for (std::string_view token = lexer_.next(); !token.empty(); token = lexer_.next()) {
@@ -103,7 +107,8 @@ class MacroEraser {
   bool is_specifier(size_t index, bool has_type) const {
     const Item next = at(index + 1);
     if (!next.is_word()) return next.word == "~" || (next.word == "[" && at(index + 2).word == "[");
-    if (next.is({"final"}) || (next.is({"operator"}) && !has_type && !at(index + 2).is_word()) ||
+    if (next.is({words_.after_class_name}) ||
+        (next.is({words_.operator_word}) && !has_type && !at(index + 2).is_word()) ||
         (next.arguments.empty() && at(index + 2).is({"=", "["})))
       return false;
     const bool is_constructor = at(index + 2).word == ":" && at(index + 3).word != ":";
@@ -127,21 +132,21 @@ class MacroEraser {
     for (size_t index = 0; index < header_.size(); ++index) {
       const Item item = at(index);
       const Item previous = kept.empty() ? Item{} : kept.back();
-      if (angles <= 0 && (item.is({"=", "operator"}) || (item.word == ":" && has_parameters))) return;
+      if (angles <= 0 && (item.is({"=", words_.operator_word}) || (item.word == ":" && has_parameters)))
+        return;
       angles += static_cast<int>(item.word == "<") - static_cast<int>(item.word == ">" && angles > 0);
       const bool is_macro = looks_like_macro(item.word);
       const bool has_type =
-          previous.is({"*", "&"}) ||
-          (previous.is_word() && !previous.is({"static", "inline", "const", "extern", "struct", "enum"}));
+          previous.is({"*", "&"}) || (previous.is_word() && !is_listed(words_.before_type, previous.word));
       const bool is_constraint = is_macro && angles > 0 && !item.arguments.empty() && previous.is({",", "<"});
       const bool is_attribute = is_macro && has_parameters && !previous.is({">", "<", ":", ","});
       if (is_constraint || is_attribute || (is_macro && is_specifier(index, has_type)) ||
-          (item.is({"slots", "Q_SLOTS"}) && at(index + 1).word == ":")) {
+          (is_listed(words_.ignored_labels, item.word) && at(index + 1).word == ":")) {
         fill(is_constraint && previous.word == "," ? previous.word.begin() : item.word.begin(), item.end(),
              ' ');
       } else {
         has_parameters |= !item.arguments.empty() && angles == 0 && !is_macro &&
-                          !item.is({"__attribute__", "alignas", "decltype"});
+                          !is_listed(words_.attribute_calls, item.word);
         kept.push_back(item);
       }
     }
@@ -152,15 +157,16 @@ class MacroEraser {
   }
 
   std::string& text_;
+  const Words& words_;
   Lexer lexer_;
   std::vector<std::string_view> containers_;
   std::vector<Item> header_;
   std::set<std::string_view> class_names_;
 };
 
-std::string without_annotations(const Lexis& lexis, std::string_view text) {
+std::string without_annotations(const Language& language, std::string_view text) {
   std::string result(text);
-  Lexer lexer(lexis, text);
+  Lexer lexer(language, text);
   for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {
     const size_t begin = token.data() - text.data();
     // After a word, the mark starts a label.
@@ -173,15 +179,68 @@ std::string without_annotations(const Lexis& lexis, std::string_view text) {
   return result;
 }
 
+// Blanks what only wraps members, as `cfg_unix! { }` and `export { }` do.
+void erase_wrappers(const Language& language, std::string& text) {
+  const Lexis& lexis = language.lexis;
+  if (text.find(lexis.macro_items.empty() ? lexis.export_word : "!") == std::string::npos) return;
+  const std::string original = text;
+  Lexer lexer(language, original);
+  std::vector<bool> is_wrapper;
+  std::string_view previous;
+  size_t start = 0;  // Of the member, past its attributes.
+  bool is_container = false;
+  for (std::string_view token; !(token = lexer.next()).empty(); previous = token) {
+    const size_t at = token.data() - original.data();
+    if (previous.empty() || is_any(previous, {";", "{", "}", "]"})) start = at;
+    is_container =
+        (is_container && !is_any(previous, {";", "{", "}", "="})) || is_listed(lexis.containers, token);
+    if (token == lexis.export_word && start == at) overwrite(text, at, lexer.position(), ' ');
+    if (token == "}" && !is_wrapper.empty()) {
+      if (is_wrapper.back()) text[at] = ' ';
+      is_wrapper.pop_back();
+    } else if (token == "{" && wraps_members(language, previous, std::string_view(original).substr(at))) {
+      overwrite(text, start, at + 1, ' ');
+      is_wrapper.push_back(true);
+    } else if (token == "{" && is_container) {
+      is_wrapper.push_back(false);
+    } else if (token == "{" || token == "(") {
+      lexer.skip_to_depth(lexer.depth() - 1);
+      token = token == "{" ? "}" : ")";
+      is_container = false;
+    }
+  }
+}
+
+void erase_unreadable(const Lexis& lexis, std::string& text) {
+  re2::StringPiece rest(text);
+  for (re2::StringPiece part; RE2::FindAndConsume(&rest, cached_pattern(lexis.unreadable), &part);)
+    overwrite(text, part.data() - text.data(), part.data() - text.data() + part.size(), ' ');
+}
+
 std::optional<SyntaxTree> parse_branches(const Language& language, std::string_view text, Branches branches,
-                                         PieceCache* cache) {
-  std::string plain =
-      text.find('#') == std::string_view::npos ? std::string(text) : without_directives(text, branches);
-  if (language.lexis.macros) MacroEraser(language.lexis, plain).erase();
-  return parse_in_pieces(language, plain, cache);
+                                         const Parsing& parsing) {
+  const Lexis& lexis = language.lexis;
+  std::string plain = lexis.blanks_annotations ? without_annotations(language, text)
+                      : lexis.directives && text.find('#') != std::string_view::npos
+                          ? without_directives(text, branches)
+                          : std::string(text);
+  if (!lexis.macro_items.empty() || !lexis.export_word.empty()) erase_wrappers(language, plain);
+  if (!lexis.unreadable.empty()) erase_unreadable(lexis, plain);
+  if (lexis.macros) MacroEraser(language, plain).erase();
+  return parsing.at_once ? parse(language, plain) : parse_in_pieces(language, plain, parsing.cache);
 }
 
 }  // namespace
+
+bool wraps_members(const Language& language, std::string_view previous, std::string_view rest) {
+  const Lexis& lexis = language.lexis;
+  if (!lexis.export_word.empty() && previous == lexis.export_word) return true;
+  if (lexis.macro_items.empty() || previous != "!") return false;
+  Lexer ahead(language, rest);
+  ahead.next();
+  ahead.skip_to_depth(0);
+  return rest.substr(0, ahead.position()).find(lexis.macro_items) != std::string_view::npos;
+}
 
 bool looks_like_macro(std::string_view word) {
   const bool is_upper_case =
@@ -189,13 +248,11 @@ bool looks_like_macro(std::string_view word) {
   return word.starts_with("__") || (is_upper_case && word.size() > 3);
 }
 
-std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text, PieceCache* cache) {
-  if (language.lexis.blanks_annotations)
-    return parse_in_pieces(language, without_annotations(language.lexis, text), cache);
-  if (!language.lexis.directives) return parse_in_pieces(language, text, cache);
-  std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All, cache);
-  if (tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
-    std::optional<SyntaxTree> first = parse_branches(language, text, Branches::First, cache);
+std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text,
+                                       const Parsing& parsing) {
+  std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All, parsing);
+  if (language.lexis.directives && tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
+    std::optional<SyntaxTree> first = parse_branches(language, text, Branches::First, parsing);
     if (first && first->errors < tree->errors) return first;
   }
   return tree;
