@@ -25,11 +25,11 @@ std::vector<std::string> described(const Extraction& found, bool only_sound_func
   std::vector<std::string> units;
   for (const PlacedFunction& unit : found.functions) {
     // One error anywhere makes a parse drop every #else, so there the two can read different branches.
-    const bool has_branches = unit->language->lexis.directives && unit->text.find("#el") != std::string::npos;
+    const bool by_size = unit->language->lexis.directives && has_branches(unit->text);
     if (only_sound_functions && (unit->has_errors || unit->kind != Function::Callable)) continue;
     units.push_back(only_sound_functions ? fmt::format("{}", unit.end_line())
                                          : fmt::format("{} {} {:x}", unit.start_line, unit->name,
-                                                       has_branches ? unit->text.size() : unit->content));
+                                                       by_size ? unit->text.size() : unit->content));
   }
   std::ranges::sort(units);
   return units;

@@ -16,13 +16,15 @@ constexpr size_t kMinifiedLineBytes = 400;
 
 bool is_test_path(std::string_view path) {
   static const Pattern pattern(
-      R"((?:^|/)(?:(?i:tests?|testsuite|testing|specs?|__tests__|testdata|fixtures|benches|benchmarks?|e2e|jmh)|[\w.]+(?:Tests?|Specs)|[\w-]+[-_]tests?|(?:[\w-]+[-_])?test-\w+)/|)"
+      R"((?:^|/)(?:(?i:tests?|testsuite|testing|specs?|__tests__|testdata|fixtures|bench(?:es|marks?|suite)?|e2e|jmh)|[\w.]+(?:Tests?|Specs)|[\w-]+[-_]tests?|(?:[\w-]+[-_])?test-\w+)/|)"
       R"((?:^|/)(?:test[_-][^/]*|Test[A-Z][^/]*|tests?\.\w+|conftest\.py)$|(?:[_.-](?:tests?|spec|unittest)|\w(?:Tests?|TestCase)|[a-z0-9]IT)\.\w+$)");
   return pattern.found_in(path);
 }
 
 bool is_example_path(std::string_view path) {
-  static const Pattern pattern(R"((?i)(?:^|/)(?:examples?|samples?|demos?|docs?)/)");
+  static const Pattern pattern(
+      R"((?i)(?:^|/)(?:(?:examples?|samples?|demos?|docs?|buildSrc)/|)"
+      R"((?:setup\.py|Rakefile|Gemfile|Package(?:@[\w.-]+)?\.swift|(?:Grunt|gulp)file\.js|[^/]*\.(?:gradle\.kts|gemspec|sbt|config\.[cm]?[jt]s))$))");
   // In a Java package such as com/example, the word says nothing about the file.
   return pattern.found_in(path) && path.find("com/example/") == std::string_view::npos &&
          path.find("org/example/") == std::string_view::npos;

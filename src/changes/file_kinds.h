@@ -16,7 +16,7 @@ namespace dejabug {
 
 enum class FileKind : uint8_t {
   Product,
-  Example,
+  Example,  // Or a build script.
   Test,
   LikelyVendored,  // By its path alone. A change to it is still checked: updating a copy can lose a local
                    // fix.

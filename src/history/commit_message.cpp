@@ -60,7 +60,7 @@ CommitMessage::CommitMessage(std::string_view text, bool is_merge) {
   // The unticked boxes and the hints of a pull request's template, as in "[ ] Bug fix".
   static const Pattern form(R"((?m)^\W*\[ \].*$|(?s:<!--.*?-->))");
   // A squashed pull request ends with its number, whatever it does.
-  static const Pattern pull_request(R"(\(#\d+\)\s*$)");
+  static const Pattern pull_request(R"((?:\(#\d+\)\s*)+$|^\[PR #\d+\])");
   // "Fixes #1" closes requests for features too.
   static const Pattern closing(R"((?i)\bfix(?:e[sd])?:? +(#\d+))");
   const std::string whole =

@@ -32,6 +32,21 @@ void count_function(const FunctionChange& change, CommitShape& shape) {
   }
 }
 
+bool only_rewords(const FunctionChange& change) {
+  if (!change.before || !change.after) return false;
+  return std::ranges::all_of(change.edits, [&](const Edit& edit) {
+    const auto is_same_or_prose = [&](const Token* a, const Token* b) {
+      constexpr ptrdiff_t kLeastSpaces = 3;
+      return (a->key() == b->key() && a->hash == b->hash) ||
+             (a->role == Role::String && b->role == Role::String &&
+              std::ranges::count(change.after->spelling(*b), ' ') >= kLeastSpaces);
+    };
+    return !edit.matters() ||
+           std::ranges::equal(essential_tokens(*change.before, edit.removed),
+                              essential_tokens(*change.after, edit.added), is_same_or_prose);
+  });
+}
+
 bool is_change_log(std::string_view path) {
   static const Pattern name(
       R"((?i)(?:^|/)(?:changes|change-?log|news|history|release[-_]?notes)[\w.-]*$|\.(?:bugfix|feature)(?:\.\w+)?$)");
@@ -92,6 +107,13 @@ CommitShape shape_of(const Changeset& changeset, const Sources& sources) {
   CommitShape shape{.flags = changeset.changes_data ? CommitShape::kChangesData : 0U};
   for (const FunctionChange& change : changeset.functions) {
     if (!change.in_tests && !change.is_data()) count_function(change, shape);
+  }
+  if (!changeset.functions.empty() && changeset.definitions.empty()) {
+    const auto is_example = [](const FunctionChange& change) {
+      return change.file_kind == FileKind::Example;
+    };
+    if (std::ranges::all_of(changeset.functions, is_example)) shape.flags |= CommitShape::kOnlyExamples;
+    if (std::ranges::all_of(changeset.functions, only_rewords)) shape.flags |= CommitShape::kOnlyProse;
   }
   const bool changes_code = shape.added_statements + shape.removed_statements > 0 || changeset.changes_data;
   for (const FileChange& file : changeset.files) {

@@ -15,6 +15,8 @@ struct CommitShape {
     kLogsFeature = 8,    // It adds an entry of another kind.
     kBoundary = 16,      // History is cut here, so its diff is the whole tree.
     kLogsAdvisory = 32,  // Its entry in a change log names a security advisory.
+    kOnlyExamples = 64,  // Or build scripts.
+    kOnlyProse = 128,    // It only rewords sentences in strings.
   };
 
   uint16_t edited_functions = 0;  // Whose behaviour may have changed.

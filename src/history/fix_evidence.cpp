@@ -82,9 +82,9 @@ class Weigher {
     if (!subject_says(3, fix_words::symptom())) {
       is_faint_ = !subject_says(2, fix_words::misbehaviour()) && !subject_says(1, fix_words::complaint()) &&
                   subject_says(1, fix_words::faint_hint());
-      body_says(1, fix_words::symptom());
+      is_faint_ |= body_says(1, fix_words::symptom());
     }
-    body_says(1, fix_words::story());
+    is_faint_ |= body_says(1, fix_words::story());
     body_says(1, reporter);
     note(message_.body.find("(cherry picked from commit") != std::string::npos, 1, "it is a backport");
   }
@@ -96,7 +96,7 @@ class Weigher {
     static const Pattern reworks_errors(
         subject_lead() +
         R"((?:remov\w+|us(?:e[sd]?|ing)|make|made|include|got rid of)\b.*(?-i:[a-z](?:Exception|Error)\b))"
-        R"(|(?i)\b(?:better|clearer|friendlier|descriptive|detail\w*|more \w+) (?:\w+ )?(?:error|exception|message)|^\W*(?:warn|log|clarify)\b)");
+        R"(|(?i)\b(?:better|clearer|friendlier|descriptive|detail\w*|more \w+) (?:\w+ )?(?:error|exception|message)|^(?:[\w./-]{1,30}: +|\W*)(?:warn|log|clarify|test|document) )");
     note(reworks_errors.found_in(message_.subject), -2, "it reworks errors or messages");
     if (!safeguard.found_in(message_.subject))
       quote(-2, "it starts with", fix_words::feature(), message_.subject);
@@ -115,6 +115,8 @@ class Weigher {
                 "it is small and has a test"))
         note(true, 1, "it is small");
     }
+    note(shape_.has(CommitShape::kOnlyExamples), -3, "it only changes examples or build scripts");
+    note(shape_.has(CommitShape::kOnlyProse), -2, "it only rewords text");
     note(shape_.added_files > 0 && shape_.added_functions > 2, -1, "it adds files");
     note(functions() > kWideFunctions, functions() > 50 ? -3 : -1, "it changes many functions");
     note(shape_.edited_functions == 0 && !shape_.has(CommitShape::kChangesData), -1,
@@ -124,7 +126,7 @@ class Weigher {
   const CommitMessage& message_;
   const CommitShape& shape_;
   Evidence evidence_;
-  bool is_faint_ = false;  // The subject has no more than a faint hint.
+  bool is_faint_ = false;  // One of the clues is too weak to stand alone.
 };
 
 }  // namespace

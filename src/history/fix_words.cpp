@@ -29,20 +29,21 @@ const Pattern& symptom() {
 
 const Pattern& complaint() {
   static const Pattern pattern(
-      R"((?i)\b((?:do|did|is|are|was|can|could|would|wo|ca|should|will|may)(?: ?not|n'?t)|never|must|unable|invalid|missing|bad|)"
-      R"(ignor(?:es|ed)|throws?|thrown|caus(?:es?|ed|ing)|leads? to|problems?|prevent\w*|avoid\w*|ensure\w*|make sure|correct(?:ed|s)?|)"
+      R"((?i)\b((?:do|did|is|are|was|can|could|would|wo|ca|should|will|may)(?: ?not|n'?t)|never|should|must|unable|invalid|missing|bad|)"
+      R"(ignor(?:es|ed)|throws?|thrown|caus(?:es?|ed|ing)|leads? to|problems?|prevent\w*|correct(?:ed|s)?|)"
       R"(guard|protect|unexpected\w*|even (?:if|when)|twice|negative|too (?:many|large|long|early|late))\b)");
   return pattern;
 }
 
 const Pattern& misbehaviour() {
-  static const Pattern pattern(R"((?i)\b(does(?: not|n'?t)|times out|mishandl\w+|inappropriate\w*)\b)");
+  static const Pattern pattern(
+      R"((?i)\b(does(?: not|n'?t)|ensure[sd]?|make sure|^correct(?:ed|s)?|times out|mishandl\w+|inappropriate\w*)\b)");
   return pattern;
 }
 
 const Pattern& faint_hint() {
   static const Pattern pattern(
-      R"((?i)\b(not|should|errors?|exceptions?|handl(?:e|es|ed|ing)|rejects?|always|when|if|empty|null)\b)");
+      R"((?i)\b(not|avoid\w*|errors?|exceptions?|handl(?:e|es|ed|ing)|rejects?|always|when|if|empty|null)\b)");
   return pattern;
 }
 
@@ -64,7 +65,7 @@ const Pattern& feature() {
 const Pattern& chore() {
   static const Pattern pattern(
       R"((?i)(\b(?:typos?|spelling|javadocs?|whitespace|checkstyle|pmd|findbugs|spotbugs|clippy|rubocop|lint|warnings?|)"
-      R"(performance|improvements?|flake?y|should (?:log|print|support|have)|unused|unnecessar\w+|redundant|dead code|tippfehler|coquille)\b|错别字|拼写|注释|文档|誤字|タイポ|コメント|오타|опечатк|комментари|literówk))");
+      R"(perf|performance|faster|help (?:message|text)|man ?pages?|no need|improvements?|flake?y|should (?:log|print|support|have)|unused|unnecessar\w+|redundant|dead code|tippfehler|coquille)\b|错别字|拼写|注释|文档|誤字|タイポ|コメント|오타|опечатк|комментари|literówk))");
   return pattern;
 }
 

@@ -12,7 +12,7 @@ const Pattern& fix();
 const Pattern& symptom();
 // Words that fixes use more than other commits do: "missing", "should".
 const Pattern& complaint();
-// How a report describes a bug: "does not close".
+// How a bug or its remedy is described: "does not close", "ensure".
 const Pattern& misbehaviour();
 // Words that features use too: "when", "error".
 const Pattern& faint_hint();

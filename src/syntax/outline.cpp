@@ -99,7 +99,9 @@ class Splitter {
   bool starts_member(std::string_view token, uint32_t begin) const {
     if (continues(token)) return false;
     if (member_.previous == ";") return true;
-    if (!on_new_line(begin)) return false;
+    if (!on_new_line(begin))
+      return member_.previous == "}" && is_word_byte(token[0]) && !member_.assigns &&
+             is_listed(lexis_.definers, member_.first);
     if (member_.previous != "}") {
       const std::string_view line =
           text_.substr(begin, text_.substr(begin, kMaxHeaderBytes).find('\n')).substr(0, kMaxHeaderBytes);

@@ -232,6 +232,11 @@ std::optional<SyntaxTree> parse_branches(const Language& language, std::string_v
 
 }  // namespace
 
+bool has_branches(std::string_view text) {
+  static const Pattern branch(R"(#[ \t]*el)");
+  return branch.found_in(text);
+}
+
 bool wraps_members(const Language& language, std::string_view previous, std::string_view rest) {
   const Lexis& lexis = language.lexis;
   if (!lexis.export_word.empty() && previous == lexis.export_word) return true;
@@ -251,7 +256,7 @@ bool looks_like_macro(std::string_view word) {
 std::optional<SyntaxTree> parse_source(const Language& language, std::string_view text,
                                        const Parsing& parsing) {
   std::optional<SyntaxTree> tree = parse_branches(language, text, Branches::All, parsing);
-  if (language.lexis.directives && tree && tree->errors > 0 && text.find("#el") != std::string_view::npos) {
+  if (language.lexis.directives && tree && tree->errors > 0 && has_branches(text)) {
     std::optional<SyntaxTree> first = parse_branches(language, text, Branches::First, parsing);
     if (first && first->errors < tree->errors) return first;
   }

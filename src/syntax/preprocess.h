@@ -23,4 +23,7 @@ bool wraps_members(const Language& language, std::string_view previous, std::str
 // Such as API_EXPORT or __init.
 bool looks_like_macro(std::string_view word);
 
+// Whether C code has an #else or #elif.
+bool has_branches(std::string_view text);
+
 }  // namespace dejabug
