@@ -80,6 +80,16 @@ TEST_F(Repo, WarnsInCallbacksTopLevelCodeAndTables) {
               "10 * 1024", "10 * 1024 * 1024");
 }
 
+TEST_F(Repo, TablesWithTheSameKeysAreNoCopies) {
+  const std::string table =
+      "const META = {\n  type: 'problem',\n  text: 'NAME',\n  url: 'docs/NAME',\n  id: 'rule NAME',\n  "
+      "advised: false,\n  fixable: null,\n  schema: [],\n};\n";
+  write("a.js", replaced(table, "NAME", "one"));
+  commit("b.js", replaced(table, "NAME", "two"), "Add rules");
+  stage("a.js", replaced(replaced(table, "NAME", "one"), "false", "true"));
+  EXPECT_THAT(warnings(), IsEmpty());
+}
+
 TEST_F(Repo, ListsAClonedCallbackOnce) {
   const std::string text = fmt::format(
       "export function create(context) {{\n  function visit(rows, number, size) {{\n{}  return out;\n}}\n  "

@@ -5,11 +5,17 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "changes/pairing.h"
 #include "syntax/definition.h"
 
 namespace dejabug {
 namespace {
+
+// It changes along with fixes, and is none.
+bool is_version_number(std::string_view constant) {
+  return lower_case(constant).find("version") != std::string::npos;
+}
 
 // One version of a file, and what it has that the other lacks.
 struct Side {
@@ -33,7 +39,7 @@ struct Side {
       const size_t functions_before = own.functions.size();
       sources.extract(*file, member, own);
       for (const PlacedFunction& unit : std::span(own.functions).subspan(functions_before))
-        has_own_data |= unit->kind == Function::Data;
+        has_own_data |= unit->kind == Function::Data && !is_version_number(unit->short_name());
       if (own.functions.size() > functions_before) continue;
       has_own_data |= !member.may_hold_unit;  // A macro.
       without_functions.push_back(&member);

@@ -24,7 +24,8 @@ bool is_test_path(std::string_view path) {
 bool is_example_path(std::string_view path) {
   static const Pattern pattern(
       R"((?i)(?:^|/)(?:(?:examples?|samples?|demos?|docs?|buildSrc)/|)"
-      R"((?:setup\.py|Rakefile|Gemfile|Package(?:@[\w.-]+)?\.swift|(?:Grunt|gulp)file\.js|[^/]*\.(?:gradle\.kts|gemspec|sbt|config\.[cm]?[jt]s))$))");
+      R"((?:setup\.py|Rakefile|Gemfile|Package(?:@[\w.-]+)?\.swift|(?:Grunt|gulp)file\.js|[^/]*\.(?:gradle\.kts|gemspec|sbt|config\.[cm]?[jt]s))$)|)"
+      R"(^project/[^/]*\.scala$)");
   // In a Java package such as com/example, the word says nothing about the file.
   return pattern.found_in(path) && path.find("com/example/") == std::string_view::npos &&
          path.find("org/example/") == std::string_view::npos;

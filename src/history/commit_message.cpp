@@ -22,7 +22,7 @@ const Pattern& chore_fix() {
   static const std::string chores =
       R"((?:typos?|spelling|misspell\w*|grammar|wording|javadocs?|docs?|docstrings?|documentation|comments?|whitespace|indent\w*|)"
       R"(formatting|(?:code ?|check)?style|\w*lint\w*|clippy|pmd|findbugs|spotbugs|sonar\w*|(?:compiler? |build )?warnings?|)"
-      R"(generics|raw types?|imports?|(?:unit |failing |flaky |broken )?tests?|test ?cases?|build\w*|compil\w+|ci|nits?|naming|merge|rebase|)"
+      R"(generics|raw types?|imports?|(?:unit |failing |flaky |broken )?tests?|test ?cases?|build\w*|compil\w+|ci|nits?|naming|names?$|merge|rebase|)"
       R"(deprecat\w+|licen[sc]e\w*|examples?|coverage|typing|mypy|flake8?|pep ?8|review\w*))";
   static const Pattern pattern(
       R"((?i)\b(?:fix\w*|correct\w*|silence\w*|avoid\w*):?(?: (?:a|an|the|some|up|more|few|minor|small|several|another|\w+ing|errors? in|for))* (?:\S+ )?)" +

@@ -47,6 +47,19 @@ bool only_rewords(const FunctionChange& change) {
   });
 }
 
+bool only_renames(const Changeset& changeset) {
+  bool renames = false;
+  for (const auto* changes : {&changeset.functions, &changeset.definitions}) {
+    for (const FunctionChange& change : *changes) {
+      if (!change.before || !change.after ||
+          std::ranges::any_of(change.edits, [](const Edit& edit) { return edit.kind == EditKind::Code; }))
+        return false;
+      renames |= change.before->short_name() != change.after->short_name();
+    }
+  }
+  return renames;
+}
+
 bool is_change_log(std::string_view path) {
   static const Pattern name(
       R"((?i)(?:^|/)(?:changes|change-?log|news|history|release[-_]?notes)[\w.-]*$|\.(?:bugfix|feature)(?:\.\w+)?$)");
@@ -115,6 +128,7 @@ CommitShape shape_of(const Changeset& changeset, const Sources& sources) {
     if (std::ranges::all_of(changeset.functions, is_example)) shape.flags |= CommitShape::kOnlyExamples;
     if (std::ranges::all_of(changeset.functions, only_rewords)) shape.flags |= CommitShape::kOnlyProse;
   }
+  if (only_renames(changeset)) shape.flags |= CommitShape::kOnlyRenames;
   const bool changes_code = shape.added_statements + shape.removed_statements > 0 || changeset.changes_data;
   for (const FileChange& file : changeset.files) {
     const Language* language = language_of_path(file.path);

@@ -17,6 +17,7 @@ struct CommitShape {
     kLogsAdvisory = 32,  // Its entry in a change log names a security advisory.
     kOnlyExamples = 64,  // Or build scripts.
     kOnlyProse = 128,    // It only rewords sentences in strings.
+    kOnlyRenames = 256,  // It renames something that it declares, and only follows that elsewhere.
   };
 
   uint16_t edited_functions = 0;  // Whose behaviour may have changed.

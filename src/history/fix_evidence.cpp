@@ -69,7 +69,8 @@ class Weigher {
         R"((?:fix\w*|correct\w*):? (?:\w+ )?(?:types|annotations?)(?:$| for| of| in| on)))");
     // In a tool that reads annotations, they are also the cause of real bugs.
     static const Pattern fails_at_run_time(R"((?i)crash|panic|exception|run-?time|\b(?:when|with)\b)");
-    return quote(0, "it is labelled", fix_words::other_label(), message_.title) ||
+    return note(shape_.has(CommitShape::kOnlyExamples), 0, "it only changes examples or build scripts") ||
+           quote(0, "it is labelled", fix_words::other_label(), message_.title) ||
            note(release.found_in(message_.title), 0, "it is a release") ||
            note(types.found_in(message_.title) && !fails_at_run_time.found_in(message_.title), 0,
                 "it is about type annotations");
@@ -79,7 +80,9 @@ class Weigher {
     static const Pattern reporter(R"((?i)\b((?:reported|found|detected)[- ]by)\b)");
     if (!subject_says(3, fix_words::fix()) && !note(message_.closes_issue, 1, "it closes an issue"))
       body_says(1, fix_words::fix());
-    if (!subject_says(3, fix_words::symptom())) {
+    // "Add AbortError" names a type, and no symptom.
+    const bool adds = fix_words::feature().found_in(message_.subject);
+    if (!subject_says(adds ? 2 : 3, fix_words::symptom())) {
       is_faint_ = !subject_says(2, fix_words::misbehaviour()) && !subject_says(1, fix_words::complaint()) &&
                   subject_says(1, fix_words::faint_hint());
       is_faint_ |= body_says(1, fix_words::symptom());
@@ -115,7 +118,7 @@ class Weigher {
                 "it is small and has a test"))
         note(true, 1, "it is small");
     }
-    note(shape_.has(CommitShape::kOnlyExamples), -3, "it only changes examples or build scripts");
+    note(shape_.has(CommitShape::kOnlyRenames), -2, "it only renames");
     note(shape_.has(CommitShape::kOnlyProse), -2, "it only rewords text");
     note(shape_.added_files > 0 && shape_.added_functions > 2, -1, "it adds files");
     note(functions() > kWideFunctions, functions() > 50 ? -3 : -1, "it changes many functions");

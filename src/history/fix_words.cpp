@@ -65,7 +65,7 @@ const Pattern& feature() {
 const Pattern& chore() {
   static const Pattern pattern(
       R"((?i)(\b(?:typos?|spelling|javadocs?|whitespace|checkstyle|pmd|findbugs|spotbugs|clippy|rubocop|lint|warnings?|)"
-      R"(perf|performance|faster|help (?:message|text)|man ?pages?|no need|improvements?|flake?y|should (?:log|print|support|have)|unused|unnecessar\w+|redundant|dead code|tippfehler|coquille)\b|错别字|拼写|注释|文档|誤字|タイポ|コメント|오타|опечатк|комментари|literówk))");
+      R"(perf|performance|faster|help (?:message|text)|man ?pages?|(?:no|n't) need|improvements?|flake?y|should (?:log|print|support|have)|unused|unnecessar\w+|redundant|dead code|tippfehler|coquille)\b|错别字|拼写|注释|文档|誤字|タイポ|コメント|오타|опечатк|комментари|literówk))");
   return pattern;
 }
 

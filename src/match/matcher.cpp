@@ -13,6 +13,25 @@ constexpr uint32_t kGapReach = 16;
 
 using Tokens = std::vector<const Token*>;
 
+// A table is its values. Two with the same keys, such as the descriptions of two plug-ins, are no copies.
+bool holds_same_values(const Function& a, const Function& b) {
+  constexpr double kLeastShare = 0.8;
+  const auto values_of = [](const Function& function) {
+    std::vector<uint32_t> values;
+    for (const Token& token : function.tokens) {
+      if (token.role == Role::String || token.role == Role::Constant) values.push_back(token.hash);
+    }
+    std::ranges::sort(values);
+    return values;
+  };
+  const std::vector<uint32_t> of_a = values_of(a);
+  const std::vector<uint32_t> of_b = values_of(b);
+  std::vector<uint32_t> shared;
+  std::ranges::set_intersection(of_a, of_b, std::back_inserter(shared));
+  return static_cast<double>(shared.size()) >=
+         kLeastShare * static_cast<double>(std::max(of_a.size(), of_b.size()));
+}
+
 uint32_t weight_of(const Function& function, Range statements) {
   uint32_t weight = 0;
   for (uint32_t index = statements.begin; index < statements.end; ++index)
@@ -144,6 +163,8 @@ double full_evidence(const EditedFunction& source, uint32_t edit) {
 }
 
 Match match_edits(const EditedFunction& source, const Function& target, Tolerance tolerance) {
+  const bool has_table = source.before.kind == Function::Data || target.kind == Function::Data;
+  if (has_table && !holds_same_values(source.before, target)) return {};
   Match match;
   double total = 0;
   for (const Edit& edit : source.edits) total += weight_of(source, edit);

@@ -183,7 +183,10 @@ class Builder {
     if (mark == '}' || mark == ']') --table_depth_;
     if (opens) ++table_depth_;
     const bool in_call = spelling(open_.back().node + 1) == "(";
-    if (table_depth_ == 1 && mark == ',' && !in_call) next_ = Statement::Plain;
+    constexpr uint32_t kRowNodes = 40;  // A larger row is a table itself.
+    const bool is_table = table_depth_ == 1 ||
+                          (table_depth_ > 1 && nodes_[open_.back().node].end - open_.back().node > kRowNodes);
+    if (is_table && mark == ',' && !in_call) next_ = Statement::Plain;
   }
 
   // Returns whether the mark is a filler.
