@@ -41,7 +41,7 @@ size_t naive_lcs(const std::vector<uint32_t>& a, const std::vector<uint32_t>& b)
   return table.back().back();
 }
 
-class Clones : public Sandbox {
+class CloneSearch : public Sandbox {
  protected:
   // Each group as its type and its members' paths.
   Strings groups(const std::string& arguments = "") const {
@@ -98,7 +98,7 @@ TEST(Search, FindsExactlyThePairsThatComparingAllWould) {
   }));
 }
 
-TEST_F(Clones, TypesFollowTheirDefinitions) {
+TEST_F(CloneSearch, TypesFollowTheirDefinitions) {
   const auto type_of = [&](const std::string& other) { return verdict(kCopyFile, other)["type"]; };
   EXPECT_EQ(type_of(replaced(replaced(kCopyFile, "\n", " "), "throw new", "/* rare */\nthrow new")), "T1");
   EXPECT_EQ(type_of(replaced(replaced(kCopyFile, "total", "sum"), "4096", "8192")), "T2");
@@ -117,7 +117,7 @@ TEST_F(Clones, TypesFollowTheirDefinitions) {
             "T2");
 }
 
-TEST_F(Clones, AreGroupedRankedAndShownWithTheirDifferences) {
+TEST_F(CloneSearch, AreGroupedRankedAndShownWithTheirDifferences) {
   write("A.java", java("A", kCopyFile));
   write("B.java", java("B", replaced(kCopyFile, "in.close();", "in.close();\n        out.close();")));
   write("C.java", java("C", std::string(kBuggy)));
@@ -132,7 +132,7 @@ TEST_F(Clones, AreGroupedRankedAndShownWithTheirDifferences) {
   EXPECT_THAT(groups("A.java B.java --min-similarity 0.99"), Not(testing::Contains("VST3 A.java B.java")));
 }
 
-TEST_F(Clones, UnrelatedFunctionsAreNotChainedThroughAThird) {
+TEST_F(CloneSearch, UnrelatedFunctionsAreNotChainedThroughAThird) {
   const auto body = [](int from) {
     std::string text = "    void f(int a) {\n";
     for (int i = from; i < from + 10; ++i)
@@ -145,7 +145,7 @@ TEST_F(Clones, UnrelatedFunctionsAreNotChainedThroughAThird) {
   EXPECT_EQ(run_json("dejabug clones --all --format json")["groups"].at(0)["members"].size(), 2U);
 }
 
-TEST_F(Clones, FindsABlockInsideOtherwiseDifferentFunctions) {
+TEST_F(CloneSearch, FindsABlockInsideOtherwiseDifferentFunctions) {
   std::string other_work;
   for (int i = 0; i < 20; ++i)
     other_work +=
@@ -157,7 +157,7 @@ TEST_F(Clones, FindsABlockInsideOtherwiseDifferentFunctions) {
   EXPECT_EQ(group["members"][1]["end_line"], 15);
 }
 
-TEST_F(Clones, NoiseIsHiddenCountedAndShownOnRequest) {
+TEST_F(CloneSearch, NoiseIsHiddenCountedAndShownOnRequest) {
   std::string table = "    void fill() {\n";
   for (int i = 0; i < 20; ++i) table += fmt::format("        names.put({}, \"name\");\n", i);
   const std::string overload = replaced(kCopyFile, "File target)", "File target, int limit)");
@@ -178,7 +178,7 @@ TEST_F(Clones, NoiseIsHiddenCountedAndShownOnRequest) {
   EXPECT_EQ(groups("--all").size(), 3U);
 }
 
-TEST_F(Clones, MinifiedFilesAreHiddenWhateverTheirName) {
+TEST_F(CloneSearch, MinifiedFilesAreHiddenWhateverTheirName) {
   std::string line;
   for (int i = 0; i < 100; ++i)
     line += "function f(a,b){for(var c=0;c<a.length;c++){if(a[c]>b){g(a,c);b=h(b)+1}else{k(c)}}return b}";
@@ -187,7 +187,7 @@ TEST_F(Clones, MinifiedFilesAreHiddenWhateverTheirName) {
   EXPECT_EQ(groups("--all").size(), 1U);
 }
 
-TEST_F(Clones, APairFileReadsTheSameHoweverItWasSaved) {
+TEST_F(CloneSearch, APairFileReadsTheSameHoweverItWasSaved) {
   write("pairs", to_text({{"language", "java"}, {"a", kBuggy}, {"b", kFixed}}) + "\n");
   const std::string expected = run("dejabug compare --pairs pairs");
   EXPECT_THAT(expected, HasSubstr(R"("clone":true)"));
@@ -196,7 +196,7 @@ TEST_F(Clones, APairFileReadsTheSameHoweverItWasSaved) {
     EXPECT_EQ(run(save + " < pairs | dejabug compare --pairs -"), expected) << save;
 }
 
-TEST_F(Clones, HonoursIgnoreRulesAttributesSettingsAndLinks) {
+TEST_F(CloneSearch, HonoursIgnoreRulesAttributesSettingsAndLinks) {
   for (const char* path : {"A.java", "out/B.java", "out/Keep.java", "C.java", "D.java", "made/E.java",
                            "vendor/F.java", "old/G.java"})
     write(path, java("A", kCopyFile));
@@ -209,7 +209,7 @@ TEST_F(Clones, HonoursIgnoreRulesAttributesSettingsAndLinks) {
   EXPECT_THAT(groups(". loop Link.java"), ElementsAre("T1 A.java out/Keep.java vendor/F.java"));
 }
 
-TEST_F(Clones, ASecondRunSeesEditsAndEqualsOneWithoutTheIndex) {
+TEST_F(CloneSearch, ASecondRunSeesEditsAndEqualsOneWithoutTheIndex) {
   write("A.java", java("A", kCopyFile));
   write("B.java", java("B", kCopyFile));
   run("git init -q");
@@ -219,14 +219,14 @@ TEST_F(Clones, ASecondRunSeesEditsAndEqualsOneWithoutTheIndex) {
   EXPECT_EQ(run("test -s .git/dejabug/index.sqlite; dejabug clones"), run("dejabug clones --no-index"));
 }
 
-TEST_F(Clones, TenThousandCopiesAreOneGroup) {
+TEST_F(CloneSearch, TenThousandCopiesAreOneGroup) {
   std::string members;
   for (int i = 0; i < 10'000; ++i) members += kBuggy;
   write("A.java", java("A", members));
   EXPECT_THAT(run("dejabug clones"), HasSubstr("10000 copies of a function of 6 lines, T1"));
 }
 
-TEST_F(Clones, CompareTakesALineOrAName) {
+TEST_F(CloneSearch, CompareTakesALineOrAName) {
   write("A.java", java("A", std::string(kBuggy) + std::string(kCopyFile)));
   write("B.java", java("B", kFixed));
   expect_snapshot("compare.txt", run("dejabug compare A.java:page B.java:4"));

@@ -61,7 +61,7 @@ Review check(Project& project, const Subject& subject, const ReviewOptions& opti
   return check_with(review, {}, project, subject, options);
 }
 
-Review check_with(const Classifier& classify, const IndexNeeds& needs, Project& project,
+Review check_with(const ChangeJudge& classify, const IndexNeeds& needs, Project& project,
                   const Subject& subject, const ReviewOptions& options) {
   Report report;
   with_repair(project.repository, [&] {

@@ -25,8 +25,8 @@ Review check(Project& project, const Subject& subject, const ReviewOptions& opti
 Review audit(Project& project, const Subject& subject, const ReviewOptions& options);
 
 // As `check`, with another way of judging the change.
-using Classifier = std::function<Report(const Knowledge&, const Changeset&)>;
-Review check_with(const Classifier& classify, const IndexNeeds& needs, Project& project,
+using ChangeJudge = std::function<Report(const Knowledge&, const Changeset&)>;
+Review check_with(const ChangeJudge& classify, const IndexNeeds& needs, Project& project,
                   const Subject& subject, const ReviewOptions& options);
 
 }  // namespace dejabug

@@ -125,6 +125,17 @@ bool is_replaced(const PastFix& fix, const Site& site, const Function& target,
   });
 }
 
+std::vector<Range> reverted_parts(const Knowledge& knowledge, const RankedFix& proposed) {
+  return proposed.change == nullptr ? std::vector<Range>() : knowledge.reverted_parts(*proposed.change);
+}
+
+bool is_worth_showing(const PastFix& fix, const Match& match, const Site& site,
+                      std::span<const Range> reverted) {
+  const Edit& edit = fix.edits[site.edit];
+  return !touches({.statements = edit.added}, reverted) &&
+         (site.evidence >= match.evidence || !only_ends(edits_of(fix), edit));
+}
+
 // As when a fix was cherry-picked to a branch that was then merged.
 bool is_same_fix(const RankedFix& a, const RankedFix& b) {
   if (a.fix->commit.id == b.fix->commit.id) return true;
@@ -210,15 +221,11 @@ std::vector<Finding> find_known_bugs(const Knowledge& knowledge, const Place& pl
     const Match match = match_edits(edits_of(fix), target);
     if (!match.on_old_side()) continue;
     const double oversight = chance_of_oversight(match, target, changes);
-    const std::vector<Range> reverted =
-        proposed.change == nullptr ? std::vector<Range>() : knowledge.reverted_parts(*proposed.change);
+    const std::vector<Range> reverted = reverted_parts(knowledge, proposed);
     const Site* best = nullptr;
     double confidence = 0;
     for (const Site& site : match.sites) {
-      const Edit& edit = fix.edits[site.edit];
-      if (!touches(site, written) || touches({.statements = edit.added}, reverted) ||
-          (site.evidence < match.evidence && only_ends(edits_of(fix), edit)))
-        continue;
+      if (!touches(site, written) || !is_worth_showing(fix, match, site, reverted)) continue;
       const double value =
           proposed.trust * specificity(fix, site, target) * (0.3 + (0.7 * match.old_share)) * oversight;
       if (value <= confidence || value < kMinConfidence) continue;

@@ -161,7 +161,7 @@ class Server {
     // An editor asks for kinds such as source.fixAll on saving, and applies whatever it gets.
     const Json only = parameters.value("/context/only"_json_pointer, Json());
     if (only.is_array() &&
-        std::ranges::none_of(only, [](const Json& kind) { return kind == kQuickFix || kind == ""; }))
+        std::ranges::none_of(only, [](const Json& kind) { return kind == kQuickFix || kind == Json(""); }))
       return Json::array();
     if (stale_) refresh();
     const std::string path = path_of(parameters);
