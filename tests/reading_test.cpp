@@ -44,6 +44,7 @@ TEST(Reading, FindsCodeInLessUsualFilesAndForms) {
     EXPECT_THAT(units_in(path, text), testing::Contains(name)) << path;
   };
   expect("bin/tool", "#!/usr/bin/env -S python3.12 -u\ndef run(a):\n    return a\n", "run");
+  expect("bin/tool", "\xEF\xBB\xBF#!/usr/bin/ruby\r\ndef run(a)\r\n  a\r\nend\r\n", "run");
   expect("Rakefile", "def build(a)\n  sh a\nend\n", "build");
   expect("a.svelte", "<script>\nfunction go(a) { return a; }\n</script>\n<p>It's {go(1)}</p>\n", "go");
   expect("a.cppm", "export module a;\nexport {\nint half(int n) { return n / 2; }\n}\n", "half");
@@ -82,7 +83,8 @@ TEST_F(Repo, WarnsInCallbacksTopLevelCodeAndTables) {
 
 TEST_F(Repo, TablesWithTheSameKeysAreNoCopies) {
   const std::string table =
-      "const META = {\n  type: 'problem',\n  text: 'NAME',\n  url: 'docs/NAME',\n  id: 'rule NAME',\n  "
+      "'use strict';\nconst META = {\n  type: 'problem',\n  text: 'NAME',\n  url: 'docs/NAME',\n  id: 'rule "
+      "NAME',\n  "
       "advised: false,\n  fixable: null,\n  schema: [],\n};\n";
   write("a.js", replaced(table, "NAME", "one"));
   commit("b.js", replaced(table, "NAME", "two"), "Add rules");

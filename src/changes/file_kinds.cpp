@@ -10,7 +10,6 @@
 namespace dejabug {
 namespace {
 
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 constexpr size_t kHeadBytes = 3000;
 constexpr size_t kMinifiedLineBytes = 400;
 
@@ -59,7 +58,11 @@ bool looks_generated(std::string_view text) {
       R"(auto\w*[- ]?generated (?:by|from|code|file)\b|generated automatically|do not (?:edit|modify)\W*$|)"
       R"(generated (?:by|from|with)\b.*(?:\d\.\d|do not (?:edit|modify)|compiler|generator|(?:tool|script)\b|\.(?:py|pl|sh|y|jjt?|g4?|proto)\b)))");
   const std::string_view start = text.substr(0, 8 * kHeadBytes);
-  if (start.size() > kMinifiedLineBytes * (std::ranges::count(start, '\n') + 5)) return true;
+  // Most files have enough lines in their first few bytes, which saves counting the rest.
+  const auto lacks_lines = [&](std::string_view part) {
+    return start.size() > kMinifiedLineBytes * (std::ranges::count(part, '\n') + 5);
+  };
+  if (lacks_lines(start.substr(0, kHeadBytes)) && lacks_lines(start)) return true;
   std::string comments;
   return sure_mark.found_in(text.substr(0, kHeadBytes)) &&
          RE2::PartialMatch({start.data(), start.size()}, header, &comments) && sure_mark.found_in(comments);
@@ -75,7 +78,7 @@ const FileKinds::Rules& FileKinds::rules_in(const std::string& folder) const {
   if (!is_new) return entry->second;
   static const Pattern rule(R"re((?m)^[ \t]*(?:"([^"]*)"|([^#\s]\S*))[ \t](.*linguist-.*))re");
   std::string text = reader_(folder + ".gitattributes");
-  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   re2::StringPiece rest(text);
   for (std::string quoted, plain, line; RE2::FindAndConsume(&rest, rule, &quoted, &plain, &line);) {
     std::ranges::replace_if(line, [](char c) { return c == '\t' || c == '\r'; }, ' ');

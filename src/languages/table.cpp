@@ -57,7 +57,8 @@ const Language* language_of_text(const Language& expected, std::string_view text
   constexpr size_t kHeadBytes = 4000;
   const std::string_view head = text.substr(0, kHeadBytes);
   if (&expected == &unknown_script()) {
-    static const Pattern first_line(R"(^#! *(?:\S*/env +(?:(?:-\S*|\w+=\S*) +)*|\S*/)?([A-Za-z-]+))");
+    static const Pattern first_line(
+        R"(^(?:\xEF\xBB\xBF)?#! *(?:\S*/env +(?:(?:-\S*|\w+=\S*) +)*|\S*/)?([A-Za-z-]+))");
     std::string interpreter;
     RE2::PartialMatch({head.data(), head.size()}, first_line, &interpreter);
     return language_with(&Language::interpreters, interpreter);

@@ -114,9 +114,10 @@ class OutsideFinder {
   void add(Range range, const std::string& scope) {
     if (range.empty()) return;
     bool is_data = !any_own(range, [&](uint32_t index) { return nodes_[index].is(kBlock); });
-    // In a class, a call such as `validates :name` declares something too.
+    // In a class, a call such as `validates :name` declares something too. `"use strict";` does nothing.
     for (uint32_t item = range.begin; item < range.end && scope.empty(); item = nodes_[item].end)
-      is_data &= !nodes_[item].is(kNamed) || gives_value(item) || nodes_[item].end <= item + 2;
+      is_data &= !nodes_[item].is(kNamed) || gives_value(item) || nodes_[item].end <= item + 2 ||
+                 (nodes_[item].end == item + 3 && nodes_[item + 1].is(kString));
     const std::string name = is_data && nodes_[range.begin].end == range.end && gives_value(range.begin)
                                  ? namer_.data_name(range.begin)
                                  : "";
