@@ -81,6 +81,21 @@ TEST_F(Repo, WarnsInCallbacksTopLevelCodeAndTables) {
               "10 * 1024", "10 * 1024 * 1024");
 }
 
+TEST_F(Repo, ATopLevelEditThatBindsANameIsNotSuggested) {
+  const std::string script =
+      "rows = load(path, 'orders')\nfirst = number * size\nlast = first + size\nfor row in "
+      "rows[first:last]:\n    render(row, first)\nmetrics.count('pages', number)\n";
+  write("a.py", script);
+  commit("b.py", "from math import limit\n\n\ndef f():\n    pass\n\n\n" + script, "Add scripts");
+  for (const auto& [line, is_offered] : {std::pair("last = min(first + size, len(rows))", true),
+                                         {"limit = len(rows)\nlast = min(first + size, limit)", false}}) {
+    stage("a.py", replaced(script, "last = first + size", line));
+    const Json copy = check()["findings"][0]["copies"][0];
+    EXPECT_EQ(copy["path"], "b.py");
+    EXPECT_EQ(copy.contains("suggestion"), is_offered);
+  }
+}
+
 TEST_F(Repo, TablesWithTheSameKeysAreNoCopies) {
   const std::string table =
       "'use strict';\nconst META = {\n  type: 'problem',\n  text: 'NAME',\n  url: 'docs/NAME',\n  id: 'rule "

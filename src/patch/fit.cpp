@@ -126,7 +126,7 @@ class Fitter {
       return has_fitting_locals(statement) && returns_alike(statement) && formats_alike(statement);
     };
     const std::set<std::string_view> unread_before = unread_locals(target_);
-    return std::ranges::all_of(edited, is_sound) && keeps_signature() && keeps_labels() &&
+    return std::ranges::all_of(edited, is_sound) && keeps_signature() && keeps_bindings() && keeps_labels() &&
            std::ranges::includes(unread_before, unread_locals(result_));
   }
 
@@ -295,6 +295,21 @@ class Fitter {
       return text;
     };
     return target_.function().kind == Function::Statements || signature(target_) == signature(result_);
+  }
+
+  // Outside functions, a new name is the whole file's, which may have it already.
+  bool keeps_bindings() const {
+    // The strings in a table such as `__all__` are names too.
+    if (target_.function().kind == Function::Data && target_.function().short_name().starts_with("__"))
+      return false;
+    const auto bindings = [&](const Function& code) {
+      return std::ranges::count_if(code.tokens, [&](const Token& token) {
+        return token.declares || is_listed(words_.binding, code.spelling(token)) ||
+               (code.kind == Function::Data && code.spelling(token) == "=");
+      });
+    };
+    return target_.function().kind == Function::Callable ||
+           bindings(target_.function()) == bindings(result_.function());
   }
 
   bool keeps_labels() const {
