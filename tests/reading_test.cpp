@@ -96,6 +96,24 @@ TEST_F(Repo, ATopLevelEditThatBindsANameIsNotSuggested) {
   }
 }
 
+TEST_F(Repo, AnEditToAClosureNeedsItsLocalsInScope) {
+  for (const std::string inner : {"", "\t\t\terr := flush(old)\n\t\t\tnote(err)\n"}) {
+    const std::string closure = "\tdefer func() {\n\t\tif old != nil {\n\t\t\tstop(old, timeout)\n" + inner +
+                                "\t\t\tregistry.Remove(old.name, true)\n\t\t\tmetrics.Count(\"stops\", "
+                                "old.port)\n\t\t\tpool.Release(old.socket, grace)\n\t\t}\n\t}()\n";
+    const std::string declared = "\terr := listen()\n\treport(err)\n";
+    const std::string source = fmt::format("package a\n\nfunc start() {{\n{}{}}}\n", declared, closure);
+    std::string other = fmt::format("package a\n\nfunc other() {{\n{}{}", closure, declared);
+    for (int line = 0; line < 30; ++line) other += fmt::format("\ttable[{}] = load(a, b)\n", line);
+    write("a.go", source);
+    commit("b.go", other + "}\n", "Add servers");
+    stage("a.go", replaced(source, "old != nil", "old != nil && err == nil"));
+    const Json copy = check()["findings"][0]["copies"][0];
+    EXPECT_EQ(copy["path"], "b.go");
+    EXPECT_FALSE(copy.contains("suggestion"));
+  }
+}
+
 TEST_F(Repo, TablesWithTheSameKeysAreNoCopies) {
   const std::string table =
       "'use strict';\nconst META = {\n  type: 'problem',\n  text: 'NAME',\n  url: 'docs/NAME',\n  id: 'rule "

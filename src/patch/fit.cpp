@@ -142,6 +142,10 @@ class Fitter {
     if (!is_local || !was_local) return is_local == was_local;
     const Anatomy::Reach most =
         words_.function_scope && !is_added ? Anatomy::DeclaredEarlier : Anatomy::InScope;
+    // It only shares its spelling with a local of the closure, and belongs to a function around the source.
+    if (is_added && home.function().nested && !token_at(token).declares &&
+        home.reach_of(origin) < Anatomy::DeclaredEarlier)
+      return false;
     if (result_.reach_of(token) < std::min(home.reach_of(origin), most)) return false;
     const auto redeclares = [](const Anatomy& code, uint32_t at) {
       for (uint32_t other = 0; other < all_tokens(code).end; ++other) {

@@ -136,7 +136,12 @@ class View {
         !file_.conditionals.is_there_for(mention.offset, function_.offset))
       return false;
     const PlacedFunction* owner = owner_of(mention);
-    if (owner != nullptr && holds(*owner, function_.offset)) return true;
+    // A closure sees only the locals that are declared before it, in a block around it.
+    if (owner != nullptr && holds(*owner, function_.offset)) {
+      const bool is_around = mention.offset < function_.offset &&
+                             (mention.braces.empty() || mention.braces.contains(function_.offset));
+      return is_around || words_.function_scope || !is_private_to(*owner, mention.name);
+    }
     if (owner != nullptr && is_private_to(*owner, mention.name)) return false;
     if (words_.has_headers() && !words_.bare_members) return owner != nullptr || is_declaration(mention);
     const bool is_definition = owner != nullptr ? is_own_name(*owner, mention) : true;
