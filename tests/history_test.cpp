@@ -74,6 +74,14 @@ TEST_F(Szz, AFixMustChangeTheProduct) {
   EXPECT_THAT(fixes(), ElementsAre(real));
 }
 
+TEST_F(Szz, AVersionNumberAloneIsNoFix) {
+  commit("a.py", "VERSION = 1\n\n\ndef f():\n    pass\n\n\nCONVERSION = 1\n", "Start");
+  commit("a.py", replaced(read("a.py"), "VERSION = 1\n\n", "VERSION = 2\n\n"), "Fix the crash");
+  const std::string real =
+      commit("a.py", replaced(read("a.py"), "CONVERSION = 1", "CONVERSION = 2"), "Fix the crash");
+  EXPECT_THAT(fixes(), ElementsAre(real));
+}
+
 TEST_F(Szz, AChangeLogOrASettingCanNameAFix) {
   commit("CHANGELOG.md", "## Added\n\n## Fixed\n", "Start");
   edit("Page");

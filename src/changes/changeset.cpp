@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "base/pattern.h"
 #include "changes/pairing.h"
 #include "syntax/definition.h"
 
@@ -14,7 +14,8 @@ namespace {
 
 // It changes along with fixes, and is none.
 bool is_version_number(std::string_view constant) {
-  return lower_case(constant).find("version") != std::string::npos;
+  static const Pattern word(R"((?:^|[^A-Za-z])(?i:version)|[a-z]Version)");
+  return word.found_in(constant);
 }
 
 // One version of a file, and what it has that the other lacks.
@@ -117,8 +118,7 @@ void note_file(Changeset& changeset, const FileChange& change, const FileDiffere
       difference.kind == FileKind::OtherLanguage)
     return;
   if (!difference.unusable.empty()) changeset.skipped.push_back({change.path, difference.unusable});
-  ++(difference.unusable.empty() || difference.kind == FileKind::Generated ? changeset.readable_files
-                                                                           : changeset.unreadable_files);
+  if (difference.unusable.empty() || difference.kind == FileKind::Generated) ++changeset.readable_files;
   if (!difference.missing_blob.empty()) changeset.missing_blobs.push_back(difference.missing_blob);
   changeset.changes_data |=
       difference.before.has_own_data && difference.after.has_own_data && difference.kind != FileKind::Test;

@@ -39,7 +39,6 @@ struct Changeset {
   std::vector<Skipped> skipped;
   LeftOut left_out;
   size_t readable_files = 0;
-  size_t unreadable_files = 0;
   std::vector<std::string> missing_blobs;
   bool changes_data = false;  // It gave a field, constant or table of the product another value.
 };

@@ -39,8 +39,7 @@ bool was_given_up(const Knowledge& knowledge, VersionReader& versions, const Cha
 }
 
 bool was_edited_by(const History& history, const std::vector<const Change*>& past, uint32_t commit) {
-  std::vector<uint32_t> parts =
-      history.is_merge(commit) ? history.merged_by(commit) : std::vector<uint32_t>();
+  std::vector<uint32_t> parts = history.merged_by(commit);
   parts.push_back(commit);
   return std::ranges::find_first_of(past, parts, {}, &Change::commit) != past.end();
 }

@@ -117,7 +117,7 @@ class History {
   // Commits without children.
   std::vector<std::string> heads() const;
 
-  // The commits that a merge brings to its first parent.
+  // The commits that a merge brings to its first parent; none for any other commit.
   std::vector<uint32_t> merged_by(uint32_t merge) const;
 
   // An order with ancestors first that is the same in every index.

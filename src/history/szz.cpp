@@ -77,7 +77,7 @@ const Change* Szz::origin(Cursor cursor) const {
 
 // For a merge, what the merged commits had to edit, but for their own work.
 std::vector<Suspect> Szz::suspects(uint32_t fix) {
-  std::vector<uint32_t> parts = history_.is_merge(fix) ? history_.merged_by(fix) : std::vector<uint32_t>();
+  std::vector<uint32_t> parts = history_.merged_by(fix);
   parts.push_back(fix);
   std::ranges::sort(parts);
   std::vector<Suspect> found;

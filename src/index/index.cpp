@@ -150,8 +150,7 @@ uint32_t Index::merged_fix(uint32_t merge) const {
 
 // A merge is the fix only where none of its commits is, or the same fix would count twice.
 Verdict Index::once_only(uint32_t commit, Verdict verdict) const {
-  if (verdict.is_fix() && verdict.listed == 0 && history_.is_merge(commit) && merged_fix(commit) != kNone)
-    verdict.level = Verdict::NoFix;
+  if (verdict.is_fix() && verdict.listed == 0 && merged_fix(commit) != kNone) verdict.level = Verdict::NoFix;
   return verdict;
 }
 
