@@ -44,6 +44,7 @@ add_index_format(engine cmake/TreeSitter.cmake src/base/* src/git/* src/language
 embed_file(engine clone_model_file "${PROJECT_SOURCE_DIR}/models/clones.safetensors")
 embed_file(engine page_script_file "${PROJECT_SOURCE_DIR}/src/report/page.js")
 embed_file(engine page_style_file "${PROJECT_SOURCE_DIR}/src/report/page.css")
+embed_file(engine judge_model_file "${PROJECT_SOURCE_DIR}/models/judge.txt")
 embed_file(engine risk_model_file "${PROJECT_SOURCE_DIR}/models/risk.json")
 target_include_directories(engine PUBLIC src)
 target_compile_definitions(engine PUBLIC DEJABUG_VERSION="${PROJECT_VERSION}")

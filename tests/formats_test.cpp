@@ -64,7 +64,7 @@ TEST_F(Formats, FingerprintsSurviveMovesAndStayUnique) {
 
 TEST_F(Formats, TheBrowserShowsMarkupAsText) {
   const std::string findings = rendered("dejabug check --format html");
-  EXPECT_THAT(findings, HasSubstr("The old bug and its fix"));
+  EXPECT_THAT(findings, HasSubstr("The fix, in Orders.page"));
   EXPECT_THAT(findings, HasSubstr("Fix crash &lt;/script&gt;&lt;img"));
   const std::string clones = rendered("git commit -qm Add; dejabug clones --format html");
   EXPECT_THAT(clones, HasSubstr("class=\"map\""));

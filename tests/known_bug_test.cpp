@@ -75,50 +75,6 @@ TEST_F(KnownBug, IsQuietOnFixedMovedOrUntouchedCode) {
   EXPECT_THAT(warnings(), IsEmpty());
 }
 
-TEST_F(KnownBug, ARevertIsCaughtAndThenTheFixStopsCounting) {
-  commit_bug_and_fix();
-  run("git revert -n HEAD");
-  EXPECT_THAT(warnings(), ElementsAre("known-bug Orders.java:4"));
-  run("git commit -q --no-edit");
-  stage("Invoices.java", java("Invoices", kRenamed));
-  EXPECT_THAT(warnings(), IsEmpty());
-  run("git stash -q; git revert --no-edit HEAD; git stash pop -q --index");
-  EXPECT_THAT(warnings(), ElementsAre("known-bug Invoices.java:4"));
-}
-
-TEST_F(Repo, UndoingAFixToAConstantOrMacroIsCaughtAndPatched) {
-  for (const auto& [path, buggy, fixed] : std::vector<std::array<std::string, 3>>{
-           {"a.ts", "const a = 1\nexport const url = /^http:/\nconst b = 2\n",
-            "const a = 1\nexport const url = /^https?:/\nconst b = 2\n"},
-           {"a.h", "int f();\n#define TWICE(a) \\\n  a * 2\n",
-            "int f();\n#define TWICE(a) \\\n  ((a) * 2)\n"}}) {
-    commit(path, buggy, "Start");
-    commit(path, fixed, "Fix wrong results");
-    stage(path, buggy);
-    EXPECT_THAT(warnings(), ElementsAre("known-bug " + path + ":2"));
-    run("dejabug check --format patch | git apply --index");
-    EXPECT_EQ(read(path), fixed);
-    stage(path, replaced(fixed, "2", "3"));
-    EXPECT_THAT(warnings(), IsEmpty());
-    run("git reset -q --hard");
-  }
-}
-
-TEST_F(Repo, UndoingALargeFixIsCaughtButNotAChangeToOneOfItsParts) {
-  const auto source = [](int fixed) {
-    std::string members;
-    for (int i = 0; i < 24; ++i)
-      members += fmt::format("  int f{0}() {{ return {1}a{0}; }}\n", i, i < fixed ? "-" : "");
-    return java("Signs", members);
-  };
-  commit("Signs.java", source(0), "Start");
-  commit("Signs.java", source(24), "Fix wrong signs");
-  stage("Signs.java", source(23));
-  EXPECT_THAT(warnings(), IsEmpty());
-  stage("Signs.java", source(0));
-  EXPECT_EQ(warnings().size(), 24U);
-}
-
 TEST_F(KnownBug, UsesOnlyAncestorsUnlessToldOtherwise) {
   run("git commit -q --allow-empty -m Start; git branch topic");
   commit_bug_and_fix();
@@ -149,20 +105,14 @@ TEST_F(KnownBug, AuditFindsTheCopyThatLivesOnAndPatchesIt) {
   EXPECT_THAT(run("dejabug audit"), HasSubstr("No warnings in 2 functions"));
 }
 
-TEST_F(KnownBug, AuditCarriesOnlyAGuardBetweenTinyFunctions) {
-  const std::string tiny =
-      "void release(struct job *job)\n{\n  unlink_job(job->queue, job->id);\n  free(job->name);\n  "
-      "free(job);\n}\n";
-  commit("b.c", tiny, "Release print jobs");
-  commit("a.c", tiny, "Release mail jobs");
-  const std::string grown = replaced(tiny, "  free(job);", "  free(job->sender);\n  free(job);");
-  commit("a.c", grown, "Fix a memory leak");
+TEST_F(KnownBug, IsNoWarningWhereTheFixMendedASlipOfCopyAndPaste) {
+  const std::string by_key = "    Item removeKey(Table table, int at) {\n        table.lock(WRITE);\n        Item item = table.findKey(at);\n        table.unlink(item, at);\n        table.unlock(WRITE);\n        return item;\n    }\n";
+  const std::string by_index = replaced(by_key, "Key", "Index");
+  commit("Store.java", java("Store", replaced(by_key, "findKey", "findIndex") + by_index), "Remove items");
+  stage("Store.java", java("Store", by_key + by_index));
+  EXPECT_THAT(warnings(), IsEmpty());
+  commit("Fix removal of the wrong item");
   EXPECT_THAT(warnings_in(run_json("dejabug audit --format json")), IsEmpty());
-
-  commit("c.c", tiny, "Release backup jobs");
-  commit("c.c", replaced(tiny, "{\n", "{\n  if(!job)\n    return;\n"), "Fix a crash without a job");
-  EXPECT_THAT(warnings_in(run_json("dejabug audit --format json")),
-              testing::Contains(testing::StartsWith("known-bug b.c")));
 }
 
 TEST_F(KnownBug, APatchAddsTheBracesThatItsEditNeeds) {
@@ -219,7 +169,7 @@ TEST_F(KnownBug, IsFoundAndPatchedInEveryLanguage) {
     stage("new." + extension, replaced(buggy, "size", "count"));
     run("dejabug check --format patch | git apply");
     EXPECT_EQ(read("new." + extension), replaced(fixed, "size", "count"));
-    run("git reset -q --hard; git rm -q old.*");
+    run("git rm -qrf .; git update-ref -d HEAD");
   }
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "index/knowledge.h"
 #include "sandbox.h"
+#include "index/terms.h"
 
 namespace dejabug {
 namespace {
@@ -68,7 +69,7 @@ TEST_F(Merges, BlameFollowsASubtree) {
   EXPECT_EQ(run_json("dejabug szz --format jsonl HEAD")["inducing"], Json({start()}));
 }
 
-TEST_F(Merges, TheLivingVersionsAreThoseOfTheTree) {
+TEST_F(Merges, TheLivingVersionsAndWhatTheyHoldAreThoseOfTheTree) {
   std::mt19937 random(1);
   const Strings branches = {"main", "one", "two"};
   const Strings ways = {"-s ours", "-X ours", "-X theirs"};
@@ -80,8 +81,8 @@ TEST_F(Merges, TheLivingVersionsAreThoseOfTheTree) {
         random() % 3 == 0
             ? fmt::format("git merge -q --no-edit {} {}\n", ways[random() % 3], branches[file])
             : fmt::format(
-                  "echo 'int f() {{ return {}; }}' >{}.c; git add -A; git commit -q --allow-empty -m Edit\n",
-                  random() % 3, file);
+                  "echo 'int f() {{ g{}(); return h{}(); }}' >{}.c; git add -A; git commit -q --allow-empty -m Edit\n",
+                  random() % 3, random() % 3, file);
   }
   run(script);
   Project project(std::string(trim(run("pwd"))));
@@ -91,6 +92,7 @@ TEST_F(Merges, TheLivingVersionsAreThoseOfTheTree) {
   const std::unique_ptr<Index> index = project.open_index(tips);
   const History& history = index->history();
   Knowledge knowledge(*index);
+  std::set<uint32_t> terms;
   for (uint32_t commit = 0; commit < history.commits().size(); ++commit) {
     knowledge.move_to({&commit, 1}, {&commit, 1});
     std::set<std::pair<std::string, uint64_t>> living;
@@ -99,12 +101,23 @@ TEST_F(Merges, TheLivingVersionsAreThoseOfTheTree) {
         living.emplace(history.string(path), history.versions()[version].content);
     }
     decltype(living) in_tree;
+ std::map<uint32_t, std::set<uint32_t>> holders;  // By term.
     for (const TreeEntry& entry : project.repository.list_tree(history.id(commit))) {
       for (const PlacedFunction& unit :
-           project.sources.file(entry.blob, *language_of_path(entry.path))->extract().functions)
+           project.sources.file(entry.blob, *language_of_path(entry.path))->extract().functions) {
         in_tree.emplace(entry.path, unit->content);
+        for (const uint32_t term : terms_only_in(*unit, nullptr)) {
+          terms.insert(term);
+          holders[term].insert(history.find_version(unit->content));
+        }
+      }
     }
     ASSERT_EQ(living, in_tree) << commit;
+    for (const uint32_t term : terms) {
+      ASSERT_THAT(knowledge.holders().of(term), testing::ElementsAreArray(holders[term])) << commit;
+      for (const uint32_t version : knowledge.live_versions())
+        ASSERT_EQ(knowledge.holders().holds(version, term), holders[term].contains(version)) << commit;
+    }
   }
 }
 

@@ -13,6 +13,20 @@ namespace dejabug {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+Strings places_in(const Json& findings) {
+  Strings found;
+  for (const Json& finding : findings) {
+    if (finding["kind"] == "risk") continue;
+    found.push_back(fmt::format("{} {}:{}", finding["kind"].get<std::string>(),
+                                finding["path"].get<std::string>(), finding["start_line"].get<int>()));
+  }
+  return found;
+}
+
+}  // namespace
+
 Sandbox::Sandbox() {
   std::string pattern = (fs::temp_directory_path() / "dejabug-test-XXXXXX").string();
   if (mkdtemp(pattern.data()) == nullptr) throw Error("cannot make {}", pattern);
@@ -90,14 +104,16 @@ Strings Repo::warnings(const std::string& arguments) const {
   return warnings_in(check(arguments));
 }
 
+Strings Repo::leads(const std::string& arguments) const {
+  return leads_in(check(arguments));
+}
+
 Strings warnings_in(const Json& report) {
-  Strings found;
-  for (const Json& finding : report.at("findings")) {
-    if (finding["kind"] == "risk") continue;
-    found.push_back(fmt::format("{} {}:{}", finding["kind"].get<std::string>(),
-                                finding["path"].get<std::string>(), finding["start_line"].get<int>()));
-  }
-  return found;
+  return places_in(report.at("findings"));
+}
+
+Strings leads_in(const Json& report) {
+  return places_in(report.at("leads"));
 }
 
 std::string java(std::string_view name, std::string_view members) {

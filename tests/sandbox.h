@@ -61,11 +61,13 @@ class Repo : public Sandbox {
   Json check(const std::string& arguments = "") const {
     return run_json("dejabug check --format json " + arguments);
   }
-  // The warnings as "kind path:line".
+  // Each as "kind path:line".
   Strings warnings(const std::string& arguments = "") const;
+  Strings leads(const std::string& arguments = "") const;
 };
 
 Strings warnings_in(const Json& report);
+Strings leads_in(const Json& report);
 
 // A Java class around some members.
 std::string java(std::string_view name, std::string_view members);

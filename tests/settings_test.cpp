@@ -37,7 +37,7 @@ TEST_F(Team, SettingsApplyHoweverTheyWereSavedAndNameTheirMistakes) {
       HasSubstr(
           ".dejabug.toml:3: 'clones.min-similarty' is not a setting; did you mean 'clones.min_similarity'?"));
   EXPECT_THAT(problem("exclude = []"), HasSubstr("did you mean 'paths.exclude'?"));
-  EXPECT_THAT(problem("[check]\nmin_confidence = 80"), HasSubstr("must be a number from 0.5 to 1"));
+  EXPECT_THAT(problem("[check]\nmin_confidence = 80"), HasSubstr("must be a number from 0.01 to 1"));
   EXPECT_THAT(problem("[fixes]\npatterns = ['(']"), HasSubstr("has a bad pattern"));
 }
 

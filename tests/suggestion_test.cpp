@@ -39,6 +39,7 @@ class Suggesting : public Repo {
   std::string patched(const std::string& extension, std::string_view buggy, std::string_view fixed,
                       std::string_view target) const {
     run("git read-tree --empty; git clean -qfd -e '*.h'; git update-ref -d HEAD");
+    write(".dejabug.toml", "[check]\nmin_confidence = 0.01\n");
     commit("old." + extension, buggy, "Add");
     commit("old." + extension, fixed, "Fix a crash on bad input");
     stage("new." + extension, target);

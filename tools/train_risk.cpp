@@ -9,6 +9,7 @@
 #include "app/hindsight.h"
 #include "base/progress.h"
 #include "boosting.h"
+#include "risk/model.h"
 
 namespace dejabug {
 namespace {
@@ -18,10 +19,52 @@ constexpr double kNoteShare = 0.02;
 // Each repository weighs as much as so many functions, whatever its size.
 constexpr float kRepositoryWeight = 10'000;
 
+struct Example {
+  Features features;
+  float label;
+  float weight;
+  uint32_t repository;
+  uint32_t commit;
+};
+
+int direction_of(size_t feature) {
+  switch (feature) {
+    case kKeepsBehaviour:
+    case kCopiedShare:
+    case kRepeatedShare:
+    case kOutsideProduct:
+    case kCommitFunctions:
+      return -1;
+    case kRemovedStatements:
+    case kIsNew:
+    case kDaysSinceChange:
+    case kFileChanges:
+    case kCommitStatements:
+    case kCommitTouchesTests:
+    case kStatements:
+    case kBugMargin:
+      return 0;
+    default:
+      return 1;
+  }
+}
+
+// On the features before `end`.
+RiskModel fit_risk(std::span<const Example> examples, Feature end) {
+  constexpr double kBaseRate = 0.05;
+  const double start = std::log(kBaseRate / (1 - kBaseRate));
+  TrainingSet set;
+  for (const Example& example : examples)
+    set.add(std::span(example.features).first(end), example.label, example.weight, start);
+  Boosting settings{.trees = 150, .depth = 3, .rate = 0.08, .least_weight = 50, .feature_share = 0.6};
+  for (size_t feature = 0; feature < end; ++feature) settings.directions.push_back(direction_of(feature));
+  return {{boost(set, settings).trees, start}};
+}
+
 void collect(const std::string& folder, uint32_t repository, std::vector<Example>& examples) {
   Project project(folder);
   const std::unique_ptr<Index> index = project.open_sound_index();
-  const Hindsight hindsight(project.sources, *index);
+  const Hindsight hindsight(*index);
   const size_t first = examples.size();
   replay(project.sources, *index, {.settings = project.settings}, [&](const Replayed& replayed) {
     for (size_t i = 0; i < replayed.features.size() && hindsight.is_settled(replayed.commit); ++i) {
@@ -39,7 +82,7 @@ std::vector<double> held_out_probabilities(const std::vector<Example>& examples,
     std::vector<Example> training;
     std::ranges::copy_if(examples, std::back_inserter(training),
                          [&](const Example& e) { return e.repository % kFolds != fold; });
-    const RiskModel model = boost(training, end);
+    const RiskModel model = fit_risk(training, end);
     for (size_t i = 0; i < examples.size(); ++i) {
       if (examples[i].repository % kFolds == fold) probabilities[i] = model.probability(examples[i].features);
     }
@@ -131,7 +174,7 @@ void train(std::span<char*> folders) {
   report_ranking("all features", examples, held_out);
   report_calibration(examples, held_out);
 
-  RiskModel model = boost(examples, kFeatureCount);
+  RiskModel model = fit_risk(examples, kFeatureCount);
   model.note_threshold = top_threshold(examples, model);
   fit_commits(examples, held_out, model);
   fmt::print("{}", model.serialize());

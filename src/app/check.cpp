@@ -22,15 +22,18 @@ std::vector<uint32_t> number_of(const Index& index, const std::string& commit) {
   return commit.empty() ? std::vector<uint32_t>() : std::vector{index.history().find_commit(commit)};
 }
 
-Review finish(Project& project, const Subject& subject, Report report) {
+Review finish(Project& project, const Subject& subject, const ReviewOptions& options, Report report) {
   report.commit = subject.commit;
   if (!subject.emptiness.empty()) report.notices.push_back(subject.emptiness);
   Review review{std::move(report), Baseline(project.repository)};
   drop_accepted(review.baseline, Snapshot(project.sources, subject.base, subject.files), review.report);
+  keep_leads(review.report, options.shown_leads());
   std::vector<CommitInfo*> wanted;
-  for (Finding& finding : review.report.findings) {
-    for (std::optional<PastFix>* past : {&finding.fix, &finding.inducing}) {
-      if (*past && (*past)->repository.empty()) wanted.push_back(&(*past)->commit);
+  for (std::vector<Finding>* list : {&review.report.findings, &review.report.leads}) {
+    for (Finding& finding : *list) {
+      for (std::optional<PastFix>* past : {&finding.fix, &finding.inducing}) {
+        if (*past && (*past)->repository.empty()) wanted.push_back(&(*past)->commit);
+      }
     }
   }
   project.repository.describe(wanted);
@@ -56,7 +59,8 @@ bool Review::fails(std::string_view level) const {
 
 Review check(Project& project, const Subject& subject, const ReviewOptions& options) {
   const auto review = [&](const Knowledge& knowledge, const Changeset& changeset) {
-    return Reviewer(project.sources, knowledge.index(), options).review(knowledge, changeset, subject.base);
+    return Reviewer(project.sources, knowledge.index(), options)
+        .review(knowledge, changeset, {subject.base, subject.sides, subject.message});
   };
   return check_with(review, {}, project, subject, options);
 }
@@ -81,11 +85,11 @@ Review check_with(const ChangeJudge& classify, const IndexNeeds& needs, Project&
     report = classify(knowledge, changeset);
     report.blindness = blindness_of(report, project, *index, options);
   });
-  return finish(project, subject, std::move(report));
+  return finish(project, subject, options, std::move(report));
 }
 
 Review audit(Project& project, const Subject& subject, const ReviewOptions& options) {
-  if (!subject.commit) return finish(project, subject, {});
+  if (!subject.commit) return finish(project, subject, options, {});
   const std::vector<std::string>& tips = subject.tips;
   Report report;
   with_repair(project.repository, [&] {
@@ -99,7 +103,7 @@ Review audit(Project& project, const Subject& subject, const ReviewOptions& opti
     throw Error("nothing could be audited: {}: {}", report.skipped.front().path,
                 report.skipped.front().reason);
   }
-  return finish(project, subject, std::move(report));
+  return finish(project, subject, options, std::move(report));
 }
 
 }  // namespace dejabug

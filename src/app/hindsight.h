@@ -8,21 +8,20 @@
 
 #include "app/replay.h"
 #include "base/measures.h"
+#include "index/fate.h"
 
 namespace dejabug {
 
 struct Catch {
-  enum Outcome : uint8_t { Unconfirmed, SameEdit, OtherFix };
-
   CommitInfo commit;
   Finding finding;
-  Outcome outcome = Unconfirmed;
+  Fate::Outcome outcome = Fate::Unconfirmed;
   CommitInfo confirmation;
 };
 
 class Hindsight {
  public:
-  Hindsight(Sources& sources, const Index& index);
+  explicit Hindsight(const Index& index);
 
   // Whether a later fix edited code that the commit wrote in this function.
   bool proved_buggy(uint32_t commit, const ChangedFunction& function) const {
@@ -31,16 +30,18 @@ class Hindsight {
   // Whether the commit is old enough, a year before the newest, for its bugs to have been found.
   bool is_settled(uint32_t commit) const;
 
-  Catch follow(uint32_t commit, const Finding& finding);
+  // For a statement of a function as the commit left it.
+  Fate fate(uint32_t commit, const std::string& path, const Function& function, uint32_t statement,
+            uint32_t tweak) const {
+    return fate_of(index_, all_, history_.find_version(function.content), history_.find_string(path), commit,
+                   statement, tweak);
+  }
+  Catch follow(uint32_t commit, const Finding& finding) const;
 
  private:
-  std::pair<Catch::Outcome, uint32_t> fate_of(const Place& place, const Function& before,
-                                              const Function& after, uint32_t since);
-
   const Index& index_;
   const History& history_;
   Ancestry all_;
-  VersionReader versions_;
   int64_t newest_ = 0;
   absl::flat_hash_set<std::pair<uint32_t, uint64_t>> buggy_;
 };
@@ -49,8 +50,9 @@ struct ReplaySummary {
   size_t commits = 0;
   size_t code_commits = 0;  // That changed a function.
   size_t warned_commits = 0;
-  size_t functions = 0;
-  size_t notes = 0;
+  size_t led_commits = 0;  // That got a lead and no warning.
+  size_t leads = 0;
+  size_t confirmed_leads = 0;  // That later got the same edit.
   std::vector<Catch> catches;  // Every warning, the best first.
   std::vector<int64_t> code_commit_times;
   std::vector<Scored> by_risk;  // Settled functions outside tests.

@@ -71,7 +71,7 @@ std::vector<Json> documents_of(Project& project, const Index& index, const std::
         documents[i] = inducing_document({own, path, {}, found.front(), name}, fixing);
     } else if (const auto fix = index.past_fix(items[i].entry); !project.settings.excludes(fix->path)) {
       documents[i] = fix_document({fixing, fix->path, fix->before, fix->after, name, fix->edits},
-                                  trust_in(index, index.entries()[items[i].entry], *fix));
+                                  index.verdict(items[i].fix).level);
     }
   });
   std::erase(documents, nullptr);

@@ -32,17 +32,12 @@ std::vector<uint32_t> commits_in_order(const Index& index) {
   return order;
 }
 
-void replay(Sources& sources, const Index& index, const ReviewOptions& options,
-            const std::function<void(Replayed)>& visit) {
+void revisit(Sources& sources, const Index& index, const std::vector<uint32_t>& commits,
+             const std::function<std::function<void()>(const PastChange&)>& visit) {
   const History& history = index.history();
-  std::vector<uint32_t> commits;
   std::vector<WalkedCommit> walked;
-  for (const uint32_t commit : commits_in_order(index)) {
-    if (history.parents(commit).size() > 1) continue;
-    commits.push_back(commit);
-    walked.push_back({history.id(commit)});
-  }
-  Reviewer reviewer(sources, index, options);
+  walked.reserve(commits.size());
+  for (const uint32_t commit : commits) walked.push_back({history.id(commit)});
   tbb::concurrent_queue<std::unique_ptr<Knowledge>> idle;
   walk_commits(sources.repository(), walked, "replaying commits",
                [&](size_t position, const CommitFiles& files) {
@@ -57,16 +52,33 @@ void replay(Sources& sources, const Index& index, const ReviewOptions& options,
                  });
                  const Changeset changeset = read_changeset(sources, kinds, files.own, TestFiles::Read);
                  knowledge->move_to(parents, parents);
-                 auto replayed = std::make_shared<Replayed>(Replayed{.commit = commits[position]});
-                 if (history.commits()[replayed->commit].shape.has(CommitShape::kBoundary)) {
-                   replayed->report.skipped.push_back({".", "this shallow clone lacks the commit's parent"});
-                 } else {
-                   replayed->report = reviewer.review(*knowledge, changeset, base, &replayed->features);
-                 }
-                 replayed->report.commit = walked[position].id;
+                 std::function<void()> finish = visit({commits[position], base, *knowledge, changeset});
                  idle.push(std::move(knowledge));
-                 return [&visit, replayed] { visit(std::move(*replayed)); };
+                 return finish;
                });
+}
+
+void replay(Sources& sources, const Index& index, const ReviewOptions& options,
+            const std::function<void(Replayed)>& visit) {
+  const History& history = index.history();
+  std::vector<uint32_t> commits = commits_in_order(index);
+  std::erase_if(commits, [&](uint32_t commit) { return history.is_merge(commit); });
+  Reviewer reviewer(sources, index, options);
+  revisit(sources, index, commits, [&](const PastChange& change) {
+    const std::string id = history.id(change.commit);
+    auto replayed = std::make_shared<Replayed>(Replayed{.commit = change.commit});
+    if (history.commits()[change.commit].shape.has(CommitShape::kBoundary)) {
+      replayed->report.skipped.push_back({".", "this shallow clone lacks the commit's parent"});
+    } else {
+      const auto message = [&] { return sources.repository().describe_commits({id}).at(0).message; };
+      replayed->report =
+          reviewer.review(change.knowledge, change.changeset,
+                          {change.base, {}, message}, &replayed->features);
+      keep_leads(replayed->report, options.shown_leads());
+    }
+    replayed->report.commit = id;
+    return [&visit, replayed] { visit(std::move(*replayed)); };
+  });
 }
 
 }  // namespace dejabug

@@ -13,6 +13,18 @@ struct Replayed {
   std::vector<Features> features;  // Of each function in the report.
 };
 
+// A commit's change, and what was known before it.
+struct PastChange {
+  uint32_t commit;
+  const std::string& base;  // Empty for a first commit.
+  const Knowledge& knowledge;
+  const Changeset& changeset;
+};
+
+// `visit` runs on any thread, and returns what must then run in the order of `commits`, which are no merges.
+void revisit(Sources& sources, const Index& index, const std::vector<uint32_t>& commits,
+             const std::function<std::function<void()>(const PastChange&)>& visit);
+
 // Reviews each commit that the index's tips reach, other than merges, knowing only its ancestors.
 // `visit` is called in order, parents first.
 void replay(Sources& sources, const Index& index, const ReviewOptions& options,

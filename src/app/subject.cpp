@@ -14,6 +14,11 @@ Subject range_subject(Repository& repository, std::string_view from, std::string
                   .base = repository.merge_base(from, to),
                   .tips = repository.describe_commits({end}).at(0).parents};
   subject.tips.push_back(repository.resolve(from));
+  subject.message = [&repository, end, base = subject.base] {
+    std::string messages;
+    for (const CommitInfo& commit : repository.list_commits({end}, {base})) messages += commit.message + "\n";
+    return messages;
+  };
   return subject;
 }
 
@@ -24,8 +29,14 @@ Subject commit_subject(Repository& repository, const std::string& revision) {
     throw Error("this clone lacks the parent of {}, so its change is unknown: {}", revision,
                 repository.is_shallow() ? kShallow : kGrafted);
   }
-  const std::vector<std::string> parents = repository.describe_commits({id}).at(0).parents;
-  return {.commit = id, .base = parents.empty() ? "" : parents.front(), .tips = parents};
+  const CommitInfo info = repository.describe_commits({id}).at(0);
+  Subject subject{.commit = id,
+                  .base = info.parents.empty() ? "" : info.parents.front(),
+                  .tips = info.parents,
+                  .message = [message = info.message] { return message; }};
+  for (const std::string& parent : info.parents.size() > 1 ? info.parents : std::vector<std::string>())
+    subject.sides.push_back({parent, changes_between(repository, parent, id)});
+  return subject;
 }
 
 }  // namespace
@@ -40,7 +51,11 @@ Subject find_subject(Repository& repository, const std::string& revision,
     subject.tips = repository.pending_parents();
     subject.base = subject.tips.empty() ? "" : subject.tips.front();
     subject.files = staged_changes(repository, subject.tips);
-    if (subject.files.empty()) subject.emptiness = "nothing is staged, so nothing was checked";
+    for (const std::string& parent : subject.tips.size() > 1 ? subject.tips : std::vector<std::string>())
+      subject.sides.push_back({parent, staged_changes(repository, {parent})});
+    subject.message = [&repository] { return repository.find_commit("REVERT_HEAD") ? "Revert" : ""; };
+    if (subject.files.empty() && subject.sides.empty())
+      subject.emptiness = "nothing is staged, so nothing was checked";
   } else {
     const std::string_view text = revision;
     const size_t dots = text.find("..");
@@ -50,7 +65,7 @@ Subject find_subject(Repository& repository, const std::string& revision,
                                   text.substr(dots + (text.substr(dots).starts_with("...") ? 3 : 2)));
     subject.files = changes_between(
         repository, subject.base.empty() ? std::nullopt : std::optional(subject.base), *subject.commit);
-    if (subject.files.empty()) {
+    if (subject.files.empty() && subject.sides.empty()) {
       subject.emptiness = fmt::format("{} {}, so nothing was checked", revision,
                                       subject.base == subject.commit ? "holds no commit" : "changes no file");
     }

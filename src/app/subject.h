@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/project.h"
+#include "detect/undoing.h"
 
 namespace dejabug {
 
@@ -15,6 +16,8 @@ struct Subject {
   std::string base;  // Empty for a first commit.
   std::vector<std::string> tips;
   FileChanges files;
+  std::vector<Occasion::Side> sides;
+  std::function<std::string()> message = [] { return ""; };  // See Occasion.
   std::string emptiness;  // Why there is nothing to look at; usually empty.
 };
 

@@ -27,7 +27,8 @@ struct Settings {
   std::vector<std::string> issue_files;
 
   double min_confidence = 0.5;
-  double risk_threshold = 0;  // 0 for the model's own.
+  double leads = 3;
+  double risk_threshold = 0;  // 0 if it is not set.
   std::string hook_fail_on = "none";
 
   double min_similarity = 0.7;

@@ -82,8 +82,8 @@ void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report) {
   const auto has_moved = [&](const Baseline::Entry& entry, const Place& /*place*/) {
     return entry.function ? !files.defines(entry.path, *entry.function) : files.file(entry.path) == nullptr;
   };
-  const auto drop_where = [&](const auto& fits) {
-    report.ignored += std::erase_if(report.findings, [&](const Finding& finding) {
+  const auto drop_where = [&](std::vector<Finding>& findings, const auto& fits) {
+    report.ignored += std::erase_if(findings, [&](const Finding& finding) {
       for (const std::string& hash : {identity_of(finding), first_format_hash(finding)}) {
         for (auto [entry, end] = unused.equal_range(hash); entry != end; ++entry) {
           if (!fits(baseline.entries()[entry->second], finding.place)) continue;
@@ -95,8 +95,10 @@ void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report) {
       return false;
     });
   };
-  drop_where(is_home);
-  drop_where(has_moved);
+  for (std::vector<Finding>* list : {&report.findings, &report.leads}) {
+    drop_where(*list, is_home);
+    drop_where(*list, has_moved);
+  }
 }
 
 size_t accept_warnings(Baseline& baseline, const Report& report) {

@@ -30,14 +30,14 @@ class Snapshot {
   // Of any file; empty if it is absent.
   std::string text(const std::string& path) const;
 
+  // Git's name for the file's content; empty if it is surely absent.
+  std::string object_of(const std::string& path) const;
+
   Sources& sources() const { return sources_; }
   // They follow the snapshot's own `.gitattributes` files.
   const FileKinds& kinds() const { return kinds_; }
 
  private:
-  // Git's name for the file's content; empty if it is surely absent.
-  std::string object_of(const std::string& path) const;
-
   Sources& sources_;
   const std::string& base_;
   const FileChanges& changes_;

@@ -13,7 +13,8 @@ struct AuditOptions {
 ExitStatus run(const AuditOptions& options) {
   Project project;
   const Subject subject = find_tree(project.repository, options.revision, options.output.histories);
-  const ReviewOptions review{.settings = project.settings, .others = options.store.open(project.repository)};
+  ReviewOptions review = options.output.review_options(project);
+  review.others = options.store.open(project.repository);
   return options.output.print(project, audit(project, subject, review), "audit");
 }
 

@@ -9,6 +9,7 @@ struct CheckOptions {
   std::string revision;
   ReviewOutput output;
   StoreOptions store;
+  bool risk = false;
   std::string classifier = "fixes";
   size_t k = 1;
   std::string kernel = "stk";
@@ -18,9 +19,10 @@ ExitStatus run(const CheckOptions& options) {
   if (options.output.fail_on != "none" && options.revision.starts_with(".."))
     throw Error("the range {} has no base; is a variable unset?", options.revision);
   Project project;
-  const ReviewOptions review{.settings = project.settings,
-                             .kernel = kernel_named(options.kernel),
-                             .others = options.store.open(project.repository)};
+  ReviewOptions review = options.output.review_options(project);
+  review.kernel = kernel_named(options.kernel);
+  review.others = options.store.open(project.repository);
+  review.risk_notes |= options.risk;
   const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
   return options.output.print(project,
                               options.classifier == "knn" ? check_by_knn(options.k, project, subject, review)
@@ -41,7 +43,7 @@ void add_check(Command& parent) {
       .not_empty();
   options->output.add_to(command);
   options->store.add_to(command);
-  command
+  command.flag("--risk", options->risk, "Also note the changed functions that are most likely to need a fix")
       .choice("--classifier", options->classifier, {"fixes", "knn"},
               "knn is the tree-kernel paper's classifier, which flags most changes")
       .count("--k", options->k, 1, "How many neighbours knn considers")

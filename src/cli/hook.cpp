@@ -33,8 +33,10 @@ ExitStatus uninstall(const HookOptions& /*options*/) {
 
 ExitStatus check_quietly(Project& project, const std::string& revision) {
   const Subject subject = find_subject(project.repository, revision, {});
-  Review review = check(project, subject,
-                        {.settings = project.settings, .others = StoreOptions().open(project.repository)});
+  const ReviewOutput output{.fail_on = project.settings.hook_fail_on, .quiet = true};
+  ReviewOptions options = output.review_options(project);
+  options.others = StoreOptions().open(project.repository);
+  Review review = check(project, subject, options);
   Report& report = review.report;
   std::erase_if(report.skipped, [](const Skipped& skipped) { return skipped.reason == kGenerated; });
   if (project.in_hook) {
@@ -44,8 +46,7 @@ ExitStatus check_quietly(Project& project, const std::string& revision) {
       notice("this commit was hardly checked, since " + report.blindness);
     report.blindness.clear();
   }
-  return ReviewOutput{.fail_on = project.settings.hook_fail_on, .quiet = true}.print(
-      project, std::move(review), "check");
+  return output.print(project, std::move(review), "check");
 }
 
 ExitStatus run_hook(const HookOptions& /*options*/) {

@@ -36,9 +36,16 @@ void ReviewOutput::add_to(Command& command) {
   command.texts("--history", histories, "Also learn from what this ref reaches")
       .choice("--format", format, formats, "Form of the output")
       .choice("--fail-on", fail_on, kFailLevels, "Exit with 1 on a finding of this kind or a graver one")
+      .count("--leads", leads, 0, "Show this many leads, however unlikely")
       .flag("--write-baseline", write_baseline,
             "Accept the warnings, so that later runs report only new ones")
       .flag("-q,--quiet", quiet, "Leave out the closing line of the text report");
+}
+
+ReviewOptions ReviewOutput::review_options(const Project& project) const {
+  return {.settings = project.settings,
+          .leads = leads == kAsSet ? std::nullopt : std::optional(leads),
+          .risk_notes = fail_on == "note"};
 }
 
 ExitStatus ReviewOutput::print(Project& project, Review review, std::string_view command) const {

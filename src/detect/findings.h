@@ -23,6 +23,7 @@ struct Place {
   uint32_t end_line = 0;
   Range statements;
   std::optional<Suggestion> suggestion;
+  uint32_t tweak = 0;  // The identity of the one that it may need.
 
   static Place whole(std::string path, std::string object, const PlacedFunction& function) {
     return {std::move(path),     std::move(object),   function,
@@ -42,13 +43,16 @@ struct Finding {
 
   Kind kind = KnownBug;
   Place place;
-  double confidence = 0;  // From 0 to 1; for Risk, the probability.
+  double confidence = 0;  // The probability that it is true; for Risk, that of a later fix.
   std::optional<PastFix> fix;
   std::optional<PastFix> inducing;  // For ResemblesBug.
   PlacedFunction before;            // For MissedCopy, the edited function as it was.
   std::vector<Place> copies;
   std::vector<std::string> reasons;
+  // For KnownBug: the change takes the fix out of this very function.
+  enum Loss : uint8_t { None, Undone, LostInMerge } loss = None;
 
+  const Place& place_to_look() const { return copies.empty() ? place : copies.front(); }
   bool is_warning() const { return kind != Risk; }
   std::string_view kind_name() const { return kKindNames[kind]; }
 
@@ -71,6 +75,8 @@ struct Report {
   double risk = 0;
   std::vector<ChangedFunction> functions;
   std::vector<Finding> findings;
+  std::vector<Finding> leads;  // Less likely than a warning; best first, and each with at most one copy.
+  size_t more_leads = 0;       // As likely, but past the number to show.
   std::vector<Skipped> skipped;
   LeftOut left_out;
   std::vector<std::string> notices;  // What a reader should know of the run, such as that nothing was staged.

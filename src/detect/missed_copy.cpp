@@ -1,175 +1,132 @@
 #include "detect/missed_copy.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
-#include <cmath>
 
-#include "base/text.h"
+#include "detect/shortlist.h"
 #include "history/lineage.h"
-#include "match/matcher.h"
-#include "patch/suggestion.h"
 
 namespace dejabug {
 namespace {
 
-constexpr uint32_t kMinAgreement = 6;
-constexpr uint32_t kCloseAgreement = 13;
-constexpr size_t kMaxCandidates = 24;
-constexpr double kMinSimilarity = 0.6;
-constexpr double kMinCase = 0.82;
-// Code that stands in more places is an idiom, which is not edited everywhere at once.
-constexpr size_t kMaxCopies = 20;
+// How many functions are read at a time: for a whole change, and at most and at least for each edited one.
+constexpr size_t kReadsOfChange = 80;
+constexpr size_t kMostReads = 20;
+constexpr size_t kLeastReads = 3;
+constexpr size_t kSpotsOfTarget = 3;
+// Where a change makes the same tweaks in many functions, the first few stand for the rest.
+constexpr size_t kSourcesOfTweak = 3;
 
-// The evidence that a copy needs the edit too.
-struct Case {
-  double similarity = 1;
-  double evidence = HUGE_VAL;
-  double tokens = 0;  // Of the edited function.
-  bool same_file = true;
-  double breadth = 0;
+bool is_among_first_sources(const ChangeFacts& facts, const FunctionChange& change) {
+  return std::ranges::any_of(facts.edited.at(&change)->tweaks, [&](const Tweak& tweak) {
+    const std::span<const FunctionChange* const> sources = facts.tweaked.at(tweak.pattern);
+    return std::ranges::count(sources.first(std::min(sources.size(), kSourcesOfTweak)), &change) > 0;
+  });
+}
 
-  // Small functions, and short runs of equal code, are alike by chance.
-  double confidence() const {
-    const bool is_exact = similarity >= 0.95 && evidence >= 32;
-    return similarity + (0.1 * std::log2(std::clamp(evidence, 4.0, 64.0) / 32)) +
-           (0.1 * std::log2(std::min(tokens, 100.0) / 64)) + (same_file ? 0.1 : 0) -
-           (is_exact ? breadth / 2 : breadth);
+void compare_places(std::span<Candidate> candidates) {
+  absl::flat_hash_map<uint32_t, std::vector<float>> contexts;  // By tweak.
+  for (const Candidate& one : candidates) {
+    if (!one.target->is_hidden && one.evidence[Clue::kFit] >= static_cast<float>(Fit::Phrase))
+      contexts[one.tweak_number].push_back(one.evidence[Clue::kContext]);
   }
-};
-
-bool overlap(const PlacedFunction& a, const PlacedFunction& b) {
-  return a.offset < b.offset + b->text.size() && b.offset < a.offset + a->text.size();
+  for (auto& [tweak, values] : contexts) std::ranges::sort(values);
+  for (Candidate& one : candidates) {
+    const std::vector<float>& values = contexts[one.tweak_number];
+    const bool is_listed =
+        !one.target->is_hidden && one.evidence[Clue::kFit] >= static_cast<float>(Fit::Phrase);
+    one.evidence.set(Clue::kPlaces, values.size() - (is_listed ? 1 : 0));
+    one.evidence.set(Clue::kBetterPlaces,
+                     values.end() - std::ranges::upper_bound(values, one.evidence[Clue::kContext]));
+  }
 }
 
 }  // namespace
 
-CopyFinder::CopyFinder(const Knowledge& knowledge, VersionReader& versions, Sources& sources,
-                       const Changeset& changeset, std::string base)
-    : knowledge_(knowledge),
-      history_(knowledge.index().history()),
-      versions_(versions),
-      changeset_(changeset),
-      base_(std::move(base)),
-      snapshot_(sources, base_, changeset.files),
-      portability_(sources, changeset) {
-  for (const FunctionChange& change : changeset.functions) {
-    if (change.in_tests || !change.writes_code() || (change.before && !change.changes_behaviour())) continue;
-    ++functions_;
-    ++same_edits_[edit_hashes(change)];
+void CopyFinder::add_candidates(const std::shared_ptr<const Precedent>& precedent, Target target,
+                                std::vector<Candidate>& found) const {
+  const PastFix& source = *precedent->code;
+  const std::vector<Range> written = target.change != nullptr && !target.is_hidden
+                                         ? written_statements(*target.change)
+                                         : std::vector<Range>();
+  const std::vector<Spot> spots =
+      find_spots(*source.before, *source.after, source.tweaks, *target.code, [&](Range place) {
+        return std::ranges::none_of(written, [&](Range range) { return touches(place, range); });
+      });
+  std::vector<Spot> chosen(spots.begin(),
+                           spots.begin() + static_cast<ptrdiff_t>(std::min(spots.size(), kSpotsOfTarget)));
+  if (target.is_hidden) {
+    std::erase_if(chosen, [&](const Spot& spot) {
+      return std::ranges::none_of(scene_.facts.edited.at(target.change)->tweaks, [&](const Tweak& made) {
+        return made.identity == source.tweaks[spot.tweak].identity &&
+               touches(widened(*target.code, made.removed, 1), spot.site.statements);
+      });
+    });
   }
+  if (chosen.empty()) return;
+  target.past =
+      lineage(scene_.knowledge.base(), target.version,
+              scene_.history.find_string(target.change != nullptr ? target.change->old_path : target.path));
+  std::ranges::move(
+      candidates_at(scene_, precedent, std::make_shared<Target>(std::move(target)), spots, chosen),
+      std::back_inserter(found));
 }
 
-// A penalty that grows with the size of the change: edits in a large change usually belong to a feature or a
-// clean-up, which the copies do not need.
-double CopyFinder::breadth_around(const FunctionChange& change) const {
-  const double same = same_edits_.at(edit_hashes(change));
-  return (0.27 * std::log2(functions_ - same + 1)) + (0.1 * std::log2(same));
-}
-
-std::vector<uint32_t> CopyFinder::candidates(const FunctionChange& change, const std::vector<Edit>& edits,
-                                             double least_similarity) const {
-  const Sketch sketch = Sketch::of(*change.before);
-  const auto may_hold = [&](const Sketch& other, const Edit& edit) {
-    const std::span<const Statement> statements = change.before->statements;
-    if (!edit.removed.empty()) {
-      return std::ranges::all_of(statements.subspan(edit.removed.begin, edit.removed.size()),
-                                 [&](const Statement& s) { return other.may_hold(s); });
-    }
-    return other.may_hold(statements[std::max(edit.removed.begin, 1U) - 1]) ||
-           other.may_hold(statements[std::min<size_t>(edit.removed.begin, statements.size() - 1)]);
+bool CopyFinder::examine(const std::shared_ptr<const Precedent>& precedent, uint32_t version,
+                         std::vector<Candidate>& found) const {
+  const History& history = scene_.history;
+  const auto is_likely_vendored = [&](const std::string& path) {
+    return scene_.knowledge.index().kinds().of_path(path) == FileKind::LikelyVendored;
   };
-  const auto least_agreement =
-      static_cast<uint32_t>(kMinAgreement + (20 * (least_similarity - kMinSimilarity)));
-  std::vector<std::tuple<uint32_t, uint64_t, uint32_t>> ranked;
-  for (const uint32_t number : knowledge_.live_versions()) {
-    const Version& version = history_.versions()[number];
-    const uint32_t agreement = sketch.agreement(version.sketch);
-    if (agreement < least_agreement ||
-        (version.content == change.before->content && knowledge_.live_copies(number) < 2))
-      continue;
-    if (agreement >= kCloseAgreement ||
-        std::ranges::any_of(edits, [&](const Edit& edit) { return may_hold(version.sketch, edit); })) {
-      ranked.emplace_back(agreement, version.content, number);
+  bool has_read = false;
+  for (const uint32_t number : scene_.knowledge.live_paths(version)) {
+    const std::string path(history.string(number));
+    // A bundle or a vendored copy gets its edits from its own source.
+    if (is_likely_vendored(path) && !is_likely_vendored(precedent->code->path)) continue;
+    const FunctionChange* change = scene_.facts.change_of(history.versions()[version].content, path);
+    // A file may hold one version twice, and the change edit just one of them.
+    if (change == nullptr || scene_.knowledge.copies_in(version, number) >
+                                 scene_.facts.count_changes(history.versions()[version].content, path)) {
+      has_read = true;
+      if (FunctionPointer code = versions_.code_in(history, version, base_, path))
+        add_candidates(precedent, {std::move(code), path, version}, found);
     }
+    if (change == nullptr || change == precedent->reviewed || !change->after) continue;
+    add_candidates(precedent, {change->after.function, change->path, version, change}, found);
+    if (targets_ == Targets::AlsoHidden && change->changes_behaviour())
+      add_candidates(precedent, {change->before.function, change->path, version, change, {}, {}, true},
+                     found);
   }
-  std::ranges::sort(ranked, std::greater());
-  std::vector<uint32_t> numbers;
-  for (size_t i = 0; i < std::min(ranked.size(), kMaxCandidates); ++i)
-    numbers.push_back(std::get<2>(ranked[i]));
-  return numbers;
+  return has_read;
 }
 
-// Where the version stands once the change is made. Copies that the change also edits are left out.
-std::vector<Place> CopyFinder::places_of(uint32_t version) const {
-  std::vector<Place> places;
-  for (const uint32_t number : knowledge_.live_paths(version)) {
-    const std::string path(history_.string(number));
-    const std::string* changed = new_blob(changeset_, path);
-    const FileKind kind = snapshot_.kinds().of_path(path);
-    if ((changed != nullptr && changed->empty()) || (kind != FileKind::Product && kind != FileKind::Example))
-      continue;
-    const std::string object = changed != nullptr ? *changed : fmt::format("{}:{}", base_, path);
-    for (const PlacedFunction& placed : versions_.instances(history_, version, object, path)) {
-      if (!is_in_test_module(placed->name)) places.push_back(Place::whole(path, object, placed));
-    }
+std::vector<Candidate> CopyFinder::find(const FunctionChange& change, const WantsMore& wants_more) const {
+  const ChangeFacts& facts = scene_.facts;
+  if (!facts.edited.contains(&change) || !is_among_first_sources(facts, change)) return {};
+  const uint32_t own_version = scene_.history.find_version(change.before->content);
+  const auto precedent = std::make_shared<const Precedent>(Precedent{
+      .code = facts.edited.at(&change),
+      .reviewed = &change,
+      
+      .past = lineage(scene_.knowledge.base(), own_version, scene_.history.find_string(change.old_path))});
+  std::vector<Candidate> found;
+  add_candidates(precedent, {change.after.function, change.path, own_version, &change}, found);
+  const size_t quota = std::clamp(kReadsOfChange / facts.edited.size(), kLeastReads, kMostReads);
+  const std::vector<uint32_t> versions =
+      shortlist(scene_, *precedent->code, quota > kLeastReads ? Reach::AlsoClones : Reach::Holders);
+  size_t batch_start = found.size();
+  // Functions that the change edits need no reading, but they are not free either.
+  size_t effort = 0;
+  constexpr size_t kEffortOfRead = 4;
+  for (const uint32_t version : versions) {
+    effort += examine(precedent, version, found) ? kEffortOfRead : 1;
+    if (effort < quota * kEffortOfRead) continue;
+    compare_places(found);
+    if (!wants_more(std::span(found).subspan(batch_start))) break;
+    batch_start = found.size();
+    effort = 0;
   }
-  for (const FunctionChange& change : changeset_.functions) {
-    const bool same_code = change.before && change.after && !change.changes_behaviour() && !change.in_tests;
-    if (same_code && change.before->content == history_.versions()[version].content) {
-      places.push_back(Place::whole(change.path, *new_blob(changeset_, change.path), change.after));
-    }
-  }
-  return places;
-}
-
-std::optional<Finding> CopyFinder::find(const FunctionChange& change) const {
-  if (change.in_tests || change.parent != 0 || !change.changes_behaviour()) return std::nullopt;
-  const Case best_case{.tokens = static_cast<double>(change.before->tokens.size()),
-                       .breadth = breadth_around(change)};
-  const std::vector<Edit> edits =
-      best_case.confidence() >= kMinCase ? portability_.edits(change) : std::vector<Edit>();
-  if (edits.empty()) return std::nullopt;
-  const EditedFunction source = {*change.before, *change.after, edits};
-  Finding finding{.kind = Finding::MissedCopy,
-                  .place = Place::whole(change.path, "", change.after),
-                  .before = change.before};
-  const auto past_of = [&](uint32_t version, std::string_view path) {
-    return lineage(knowledge_.base(), version, history_.find_string(path));
-  };
-  const double least_similarity =
-      std::clamp(1 + kMinCase - best_case.confidence() + (best_case.breadth / 2), kMinSimilarity, 0.95);
-  for (const uint32_t version : candidates(change, edits, least_similarity)) {
-    const FunctionPointer code = versions_.code(knowledge_.base(), version);
-    Case for_copy = best_case;
-    for_copy.similarity = code ? token_similarity(*change.before, *code) : 0;
-    if (for_copy.similarity < least_similarity) continue;
-    const Match match = match_edits(source, *code, Tolerance::Tokens);
-    for_copy.evidence = match.evidence;
-    if (!match.on_old_side() || match.new_share > 0 || for_copy.confidence() < kMinCase) continue;
-    for (Place& place : places_of(version)) {
-      for_copy.same_file = place.path == change.path;
-      if (for_copy.confidence() < kMinCase ||
-          (for_copy.same_file ? overlap(place.function, change.after)
-                              : portability_.needs_own_file(change, edits))) {
-        continue;
-      }
-      const Match here = match_edits(source, *place.function, Tolerance::Tokens);
-      if (!here.on_old_side() ||
-          kept_apart(knowledge_.base(),
-                     past_of(history_.find_version(change.before->content), change.old_path),
-                     past_of(version, place.path), edit_hashes(change))) {
-        continue;
-      }
-      if (finding.copies.empty()) finding.place.narrow_to(edits[here.sites.front().edit].added);
-      place.narrow_to(shown_statements(here.sites.front(), *place.function));
-      place.suggestion = carry_over(source, here, *place.function);
-      finding.confidence = std::max(finding.confidence, std::min(for_copy.confidence() / 1.3, 1.0));
-      finding.copies.push_back(std::move(place));
-    }
-  }
-  if (finding.copies.empty() || finding.copies.size() > kMaxCopies) return std::nullopt;
-  return finding;
+  compare_places(found);
+  return found;
 }
 
 }  // namespace dejabug

@@ -1,41 +1,45 @@
+// Finds the other places in the tree that have the old code of an edit, or the same gap.
+//
+// Reading a function costs about a millisecond, and looking up who holds a statement a few microseconds. So
+// the holders of the edit's statements and names are ranked first, by how much rare code they share with
+// it, and only the best are read.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
+#include <vector>
 
-#include "changes/snapshot.h"
-#include "detect/findings.h"
-#include "detect/portability.h"
+#include "detect/clues.h"
 #include "history/version_reader.h"
-#include "index/knowledge.h"
 
 namespace dejabug {
 
-// Finds clones that still hold code which a change edits elsewhere. Thread-safe.
+// Thread-safe. The arguments must outlive it.
 class CopyFinder {
  public:
-  // `base` is the commit that the change is made on. The arguments must outlive this object.
-  CopyFinder(const Knowledge& knowledge, VersionReader& versions, Sources& sources,
-             const Changeset& changeset, std::string base);
+  // Gets the latest candidates, and says whether to read further functions.
+  using WantsMore = std::function<bool(std::span<Candidate> latest)>;
+  // With `AlsoHidden`, functions that the change edits in the same way are candidates too, as they were.
+  enum class Targets : uint8_t { Real, AlsoHidden };
 
-  // The finding's place lacks its `object`.
-  std::optional<Finding> find(const FunctionChange& change) const;
+  // `base` is the commit that the change is made on.
+  CopyFinder(const Scene& scene, VersionReader& versions, const std::string& base,
+             Targets targets = Targets::Real)
+      : scene_(scene), versions_(versions), base_(base), targets_(targets) {}
+
+  std::vector<Candidate> find(const FunctionChange& change, const WantsMore& wants_more) const;
 
  private:
-  std::vector<uint32_t> candidates(const FunctionChange& change, const std::vector<Edit>& edits,
-                                   double least_similarity) const;
-  double breadth_around(const FunctionChange& change) const;
-  std::vector<Place> places_of(uint32_t version) const;
+  // Returns whether it had to read a function.
+  bool examine(const std::shared_ptr<const Precedent>& precedent, uint32_t version,
+               std::vector<Candidate>& found) const;
+  void add_candidates(const std::shared_ptr<const Precedent>& precedent, Target target,
+                      std::vector<Candidate>& found) const;
 
-  const Knowledge& knowledge_;
-  const History& history_;
+  const Scene& scene_;
   VersionReader& versions_;
-  const Changeset& changeset_;
-  std::string base_;
-  Snapshot snapshot_;
-  Portability portability_;
-  double functions_ = 0;  // Whose behaviour the changeset adds or changes.
-  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, double> same_edits_;
+  const std::string& base_;
+  Targets targets_;
 };
 
 }  // namespace dejabug

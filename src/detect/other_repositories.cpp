@@ -23,4 +23,10 @@ std::vector<std::vector<OtherRepositories::Hit>> ask_others(
   return lists;
 }
 
+void add_fixes(std::span<const OtherRepositories::Hit> hits, std::vector<RankedFix>& proposed) {
+  for (const OtherRepositories::Hit& hit : hits) {
+    if (!hit.inducing) proposed.push_back(hit.proposed);
+  }
+}
+
 }  // namespace dejabug

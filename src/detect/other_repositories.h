@@ -35,4 +35,7 @@ std::vector<std::vector<OtherRepositories::Hit>> ask_others(
     OtherRepositories* others, const Knowledge& knowledge,
     const std::vector<OtherRepositories::Question>& questions, OtherRepositories::Wanted wanted);
 
+// After the local ones, so that of two equal fixes the local one is named.
+void add_fixes(std::span<const OtherRepositories::Hit> hits, std::vector<RankedFix>& proposed);
+
 }  // namespace dejabug

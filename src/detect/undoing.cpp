@@ -3,85 +3,246 @@
 #include <map>
 #include <set>
 
-#include "detect/known_bug.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "changes/snapshot.h"
+#include "detect/clues.h"
 #include "match/matcher.h"
 #include "patch/suggestion.h"
 
 namespace dejabug {
 namespace {
 
+// They are fixed, since real accidents are too rare to measure.
+constexpr double kOfMerge = 0.9;
+constexpr double kOfStaleFile = 0.7;
+constexpr double kOfRevert = 0.2;
+// Nobody keeps an old copy of a file open for longer.
+constexpr double kStaleDays = 60;
+
 struct Undone {
   const FunctionChange* change;
   uint32_t entry;
 };
 
-std::vector<uint32_t> reversed_fixes(const Knowledge& knowledge, const FunctionChange& change) {
+EditedFunction edits_of(const PastFix& fix) {
+  return {*fix.before, *fix.after, fix.edits};
+}
+
+// Whether the change brings back the old code of all the fix's edits, whatever else it does.
+bool brings_back(const FunctionChange& change, const PastFix& fix) {
+  const Match now = match_edits(edits_of(fix), *change.after);
+  const auto is_back = [](const Site& site) {
+    return site.exact && (!site.statements.empty() || site.adjacent == 2);
+  };
+  return now.old_share == 1 && std::ranges::all_of(now.sites, is_back) &&
+         !match_edits(edits_of(fix), *change.before).on_old_side();
+}
+
+// The known fixes to this function or definition that the change takes back.
+std::vector<uint32_t> undone_entries(const Knowledge& knowledge, const FunctionChange& change,
+                                     const std::function<bool(uint32_t commit)>& is_at_stake) {
   const Index& index = knowledge.index();
+  const History& history = index.history();
   std::vector<uint32_t> found;
-  for (const Posting& posting :
-       index.text().postings(edit_term(*change.after, *change.before, change.before->name))) {
-    if (posting.entry >= index.entries().size()) continue;
-    const FixEntry& entry = index.entries()[posting.entry];
-    if (entry.collection == kPaperCorpus || !knowledge.is_known_fix(entry.commit)) continue;
-    // Two functions can share a 32-bit term by chance, so compare the names as well.
-    if (index.past_fix(posting.entry)->after->name == change.before->name) found.push_back(posting.entry);
-  }
+  const auto consider = [&](uint32_t term, const auto& test) {
+    for (const Posting& posting : index.text().postings(term)) {
+      if (posting.entry >= index.entries().size()) continue;
+      const FixEntry& entry = index.entries()[posting.entry];
+      if (entry.collection != kPaperCorpus && knowledge.is_known_fix(entry.commit) &&
+          std::ranges::count(found, posting.entry) == 0 && test(entry, posting.entry))
+        found.push_back(posting.entry);
+    }
+  };
+  // Two functions can share a 32-bit term by chance, so compare the names as well.
+  consider(edit_term(*change.after, *change.before, change.before->name),
+           [&](const FixEntry&, uint32_t number) {
+             return index.past_fix(number)->after->name == change.before->name;
+           });
+  const bool is_definition = change.edits.empty();
+  if (is_definition) return found;
+  consider(function_term(change.old_path, change.before->name), [&](const FixEntry& entry, uint32_t number) {
+    return entry.change != kNone && is_at_stake(entry.commit) &&
+           brings_back(change, *index.past_fix(number)) &&
+           !knowledge.was_reverted(history.changes()[entry.change]);
+  });
   return found;
 }
 
-Finding undoing_finding(const Index& index, const Changeset& changeset, const Undone& undone) {
-  const FunctionChange& change = *undone.change;
-  const uint32_t commit = index.entries()[undone.entry].commit;
-  const std::shared_ptr<const PastFix> fix = index.past_fix(undone.entry);
-  Finding finding{.kind = Finding::KnownBug,
-                  .place = Place::whole(change.path, *new_blob(changeset, change.path), change.after),
-                  .confidence = trust_in(index.verdict(commit)),
-                  .fix = *fix};
-  if (const std::vector<Edit> edits = telling_edits(edits_between(*change.before, *change.after));
-      !edits.empty())
-    finding.place.narrow_to(shown_statements({.statements = edits.front().added}, *change.after));
-  const EditedFunction source = {*fix->before, *fix->after, fix->edits};
-  finding.place.suggestion = change.after->content == fix->before->content
-                                 ? take_back(*change.after, *change.before)
-                                 : carry_over(source, match_edits(source, *change.after), *change.after);
-  return finding;
-}
-
-}  // namespace
-
-std::vector<Finding> find_undone_fixes(const Knowledge& knowledge, const Changeset& changeset) {
+// By the fix's commit, the latest first.
+std::vector<std::vector<Undone>> undone_fixes(const Knowledge& knowledge, const Changeset& changeset,
+                                              const std::function<bool(uint32_t commit)>& is_at_stake) {
   const Index& index = knowledge.index();
-  const History& history = index.history();
-  const auto is_later = [&](uint32_t a, uint32_t b) { return history.comes_before(b, a); };
+  const auto is_later = [&](uint32_t a, uint32_t b) { return index.history().comes_before(b, a); };
   std::map<uint32_t, std::vector<Undone>, decltype(is_later)> by_fix(is_later);
   const auto look_up = [&](const FunctionChange& change) {
-    for (const uint32_t entry : reversed_fixes(knowledge, change)) {
+    for (const uint32_t entry : undone_entries(knowledge, change, is_at_stake)) {
       std::vector<Undone>& undone = by_fix[index.entries()[entry].commit];
       if (undone.empty() || undone.back().change != &change) undone.push_back({&change, entry});
     }
   };
-  size_t edited = changeset.definitions.size();
-  size_t added = 0;
   std::ranges::for_each(changeset.definitions, look_up);
   for (const FunctionChange& change : changeset.functions) {
-    if (change.in_tests || !change.writes_code()) continue;
-    added += change.before || change.is_data() ? 0 : 1;
-    edited += change.changes_behaviour() ? 1 : 0;
-    if (!change.edits.empty()) look_up(change);
+    if (!change.in_tests && change.writes_code() && !change.edits.empty()) look_up(change);
   }
+  std::vector<std::vector<Undone>> lists;
+  lists.reserve(by_fix.size());
+  for (auto& [commit, undone] : by_fix) lists.push_back(std::move(undone));
+  return lists;
+}
 
-  std::vector<Finding> findings;
-  std::set<const FunctionChange*> reported;
-  for (const auto& [commit, undone] : by_fix) {
-    const size_t novel = added - std::min<size_t>(added, history.commits()[commit].shape.removed_functions);
-    if (2 * undone.size() <=
-        std::max<size_t>(index.entries()[undone.front().entry].of_commit, edited + novel))
-      continue;
-    for (const Undone& one : undone) {
-      if (reported.insert(one.change).second) findings.push_back(undoing_finding(index, changeset, one));
+Finding finding_of(const Changeset& changeset, const FunctionChange& change, const PastFix& fix,
+                   Finding::Loss loss, double confidence) {
+  Finding finding{.place = Place::whole(change.path, *new_blob(changeset, change.path), change.after),
+                  .confidence = confidence,
+                  .fix = fix,
+                  .loss = loss};
+  const Match match = match_edits(edits_of(fix), *change.after);
+  const std::vector<Edit> edits = telling_edits(edits_between(*change.before, *change.after));
+  if (!match.sites.empty() || !edits.empty()) {
+    const Site site = match.old_share == 1
+                          ? match.sites.front()
+                          : Site{.statements = edits.empty() ? Range() : edits.front().added};
+    finding.place.narrow_to(shown_statements(site, *change.after));
+  }
+  if (!fix.tweaks.empty()) finding.place.tweak = fix.tweaks.front().identity;
+  
+  finding.place.suggestion = carry_over(edits_of(fix), match, *change.after);
+  if (!finding.place.suggestion && change.after->content == fix.before->content)
+    finding.place.suggestion = take_back(*change.after, *fix.after);
+  return finding;
+}
+
+// Whether the message is about taking something out, or about the code in question.
+bool speaks_of(const std::string& message, const PastFix& fix, const std::string& fix_message) {
+  static const Pattern takes_out(
+      R"((?i)\b(?:revert|undo|roll\w* ?back|back|remov|drop|delet|restor|no longer|instead|again|simplif|clean|replac|rid of|stop|don'?t|do not|unne|regress|better|fix|bug))");
+  if (takes_out.found_in(message)) return true;
+  std::string about =
+      fmt::format("{} {}", fix.after->short_name(), fix_message.substr(0, fix_message.find('\n')));
+  for (const Tweak& tweak : fix.tweaks) {
+    for (const Token* token : tweak.gone) about.append(" ").append(fix.before->spelling(*token));
+    for (const Token* token : tweak.novel) about.append(" ").append(fix.after->spelling(*token));
+  }
+  constexpr size_t kShortestWord = 4;
+  const std::vector<std::string> theirs = words_of_name(about);
+  return std::ranges::any_of(words_of_name(message), [&](const std::string& word) {
+    const bool is_number = std::isdigit(static_cast<unsigned char>(word[0])) != 0;
+    return word.size() >= (is_number ? 2 : kShortestWord) &&
+           !is_listed("with from that this when into", word) && std::ranges::binary_search(theirs, word);
+  });
+}
+
+class Losses {
+ public:
+  Losses(const Knowledge& knowledge, Sources& sources, const Occasion& occasion, Report& report)
+      : knowledge_(knowledge),
+        index_(knowledge.index()),
+        history_(index_.history()),
+        sources_(sources),
+        occasion_(occasion),
+        report_(report) {}
+
+  // A merge cannot mean to lose a fix that only this side has: the other never saw it.
+  void add_of_side(const Occasion::Side& side) {
+    std::vector<uint32_t> other_parents;
+    for (const Occasion::Side& other : occasion_.sides) {
+      if (&other != &side) other_parents.push_back(history_.find_commit(other.parent));
+    }
+    Ancestry others(history_);
+    others.move_to(other_parents);
+    Ancestry own(history_);
+    own.move_to(std::array{history_.find_commit(side.parent)});
+    const auto is_one_sided = [&](uint32_t commit) {
+      return own.contains(commit) && !others.contains(commit);
+    };
+    std::set<std::string_view> fixed_paths;
+    for (const FixEntry& entry : index_.entries()) {
+      if (entry.change != kNone && is_one_sided(entry.commit))
+        fixed_paths.insert(history_.string(history_.changes()[entry.change].path));
+    }
+    FileChanges files = side.files;
+    if (files.size() > kFewFiles)
+      std::erase_if(files, [&](const FileChange& file) { return !fixed_paths.contains(file.path); });
+    const Changeset changeset = read_changeset(sources_, Snapshot(sources_, side.parent, side.files).kinds(),
+                                               std::move(files), TestFiles::Ignore);
+    for (const std::vector<Undone>& undone : undone_fixes(knowledge_, changeset, is_one_sided)) {
+      if (is_one_sided(commit_of(undone))) add(changeset, undone, Finding::LostInMerge, kOfMerge);
     }
   }
-  return findings;
+
+  void add_of_change(const Changeset& changeset) {
+    const auto is_recent = [&](uint32_t commit) {
+      return days_between(history_.commits()[commit].time, knowledge_.now()) <= kStaleDays;
+    };
+    for (const std::vector<Undone>& undone : undone_fixes(knowledge_, changeset, is_recent)) {
+      if (is_recent(commit_of(undone)) && is_stale_copy(undone) && !is_intended(undone)) {
+        add(changeset, undone, Finding::Undone, kOfStaleFile);
+      } else if (2 * undone.size() > index_.entries()[undone.front().entry].of_commit) {
+        add(changeset, undone, Finding::Undone, kOfRevert);
+      }
+    }
+  }
+
+ private:
+  // Up to so many are all read, which also covers fixes to definitions and to files that have moved.
+  static constexpr size_t kFewFiles = 50;
+
+  uint32_t commit_of(const std::vector<Undone>& undone) const {
+    return index_.entries()[undone.front().entry].commit;
+  }
+
+  // An old copy of a file lacks all that the fix did to that file, and all that came after it.
+  bool is_stale_copy(const std::vector<Undone>& undone) const {
+    const uint32_t commit = commit_of(undone);
+    const FunctionChange& first = *undone.front().change;
+    const uint32_t path = history_.find_string(first.old_path);
+    const auto fixed_there = std::ranges::count_if(
+        history_.net_changes_of(commit),
+        [&](const Change& change) { return change.path == path && change.changes_behaviour(); });
+    if (std::ranges::count(undone, first.old_path, [](const Undone& one) { return one.change->old_path; }) <
+        fixed_there)
+      return false;
+    const std::shared_ptr<const PastFix> fix = index_.past_fix(undone.front().entry);
+    return first.before->content == fix->after->content || first.after->content == fix->before->content;
+  }
+
+  bool is_intended(const std::vector<Undone>& undone) {
+    if (!message_) message_ = occasion_.message();
+    if (message_->empty()) return false;
+    const std::shared_ptr<const PastFix> fix = index_.past_fix(undone.front().entry);
+    return speaks_of(*message_, *fix, sources_.repository().describe_commits({fix->commit.id}).at(0).message);
+  }
+
+  void add(const Changeset& changeset, const std::vector<Undone>& undone, Finding::Loss loss,
+           double confidence) {
+    const bool is_warning = confidence >= sources_.settings().min_confidence;
+    for (const Undone& one : undone) {
+      if (!reported_.emplace(one.change->path, one.change->after.offset).second) continue;
+      Finding finding = finding_of(changeset, *one.change, *index_.past_fix(one.entry), loss, confidence);
+      if (!is_warning) finding.place.suggestion.reset();
+      (is_warning ? report_.findings : report_.leads).push_back(std::move(finding));
+    }
+  }
+
+  const Knowledge& knowledge_;
+  const Index& index_;
+  const History& history_;
+  Sources& sources_;
+  const Occasion& occasion_;
+  Report& report_;
+  std::optional<std::string> message_;
+  std::set<std::pair<std::string, uint32_t>> reported_;
+};
+
+}  // namespace
+
+void add_lost_fixes(const Knowledge& knowledge, Sources& sources, const Changeset& changeset,
+                    const Occasion& occasion, Report& report) {
+  Losses losses(knowledge, sources, occasion, report);
+  for (const Occasion::Side& side : occasion.sides) losses.add_of_side(side);
+  // What else a merge undoes was undone by one of its commits, which was checked in its own right.
+  if (occasion.sides.empty()) losses.add_of_change(changeset);
 }
 
 }  // namespace dejabug

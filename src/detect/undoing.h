@@ -1,5 +1,12 @@
+// Finds the fixes that a change takes out of the very functions that were fixed.
+//
+// That it does so is certain. What the code cannot show is whether the author meant to, so these findings do
+// not go through the judge: the circumstances decide.
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "changes/changeset.h"
@@ -8,9 +15,24 @@
 
 namespace dejabug {
 
-// Findings for a change that is mostly the exact reverse of most of a known fix, as when a stale file is
-// committed. That needs no likeness of code, so it also covers large fixes, tiny functions and definitions.
-// At most one for each function or definition.
-std::vector<Finding> find_undone_fixes(const Knowledge& knowledge, const Changeset& changeset);
+// How a change came about.
+struct Occasion {
+  // Each parent of a merge, with all that differs from it.
+  struct Side {
+    std::string parent;
+    FileChanges files;
+  };
+
+  std::string base;  // The commit that it is made on; empty for the first.
+  std::vector<Side> sides;
+  
+  // What its author says of it; empty if nothing yet. It is seldom needed, and may cost a call of git.
+  std::function<std::string()> message = [] { return ""; };
+};
+
+// Adds a warning for each fix that a merge or a stale file loses, and a lead where that is the change's
+// evident point. It needs no likeness of code, so it covers large fixes, tiny functions and definitions too.
+void add_lost_fixes(const Knowledge& knowledge, Sources& sources, const Changeset& changeset,
+                    const Occasion& occasion, Report& report);
 
 }  // namespace dejabug

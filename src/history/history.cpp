@@ -114,9 +114,12 @@ void History::validate() const {
     return step.moved_from == kNone ||
            (step.moved_from < changes_.size() && changes_[step.moved_from].before != kNone);
   };
-  const auto is_named = [&](const Version& version) { return version.name < string_ends_.size(); };
+  const auto is_sound_version = [&](const Version& version) {
+    return version.name < string_ends_.size() &&
+           (version.origin == kNone || version.origin < &version - versions_.data());
+  };
   if (!std::ranges::all_of(commits_, is_sound_commit) || !std::ranges::all_of(changes_, is_sound_change) ||
-      !std::ranges::all_of(steps_, is_sound_step) || !std::ranges::all_of(versions_, is_named) ||
+      !std::ranges::all_of(steps_, is_sound_step) || !std::ranges::all_of(versions_, is_sound_version) ||
       !std::ranges::is_sorted(string_ends_) ||
       (!string_ends_.empty() && string_ends_.back() > string_bytes_.size())) {
     throw Damaged("the history contradicts itself");
@@ -146,7 +149,7 @@ uint32_t History::intern(std::string_view text) {
   return size_of(string_ends_) - 1;
 }
 
-uint32_t History::intern(const PlacedFunction& function) {
+uint32_t History::intern(const PlacedFunction& function, uint32_t origin) {
   if (!function) return kNone;
   index_versions();
   if (const uint32_t known = find_version(function->content); known != kNone) return known;
@@ -154,7 +157,8 @@ uint32_t History::intern(const PlacedFunction& function) {
   // be named otherwise.
   const bool names_itself = function->text.find(function->short_name()) != std::string::npos;
   versions_.push_back({function->content, intern(names_itself ? function->short_name() : ""),
-                       size_of(function->statements), Sketch::of(*function)});
+                       size_of(function->statements), origin, size_of(function->tokens),
+                       Sketch::of(*function)});
   return size_of(versions_) - 1;
 }
 
@@ -189,8 +193,9 @@ uint32_t History::add(const CommitInfo& info, const Changeset& changeset, const 
     const auto [removed_hash, added_hash] = edit_hashes(change);
     const Range range = {size_of(steps_), size_of(steps_) + size_of(own_steps)};
     steps_.insert(steps_.end(), own_steps.begin(), own_steps.end());
-    changes_.push_back({number, intern(change.path), intern(change.old_path), intern(change.before),
-                        intern(change.after), range, removed_hash, added_hash, parent});
+    const uint32_t before = intern(change.before, kNone);
+    changes_.push_back({number, intern(change.path), intern(change.old_path), before,
+                        intern(change.after, before), range, removed_hash, added_hash, parent});
   };
   for (size_t i = 0; i < changeset.functions.size(); ++i)
     add_change(changeset.functions[i], steps[i], changeset.functions[i].parent);

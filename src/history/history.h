@@ -65,6 +65,8 @@ struct Version {
   uint64_t content;
   uint32_t name;  // Index of its short name among the strings.
   uint32_t statements;
+  uint32_t origin;  // The version that it was first seen to be made from, which has a lower number; or kNone.
+  uint32_t tokens;
   Sketch sketch;
 };
 
@@ -147,7 +149,7 @@ class History {
   static void for_each_table(Self& self, const Visit& visit);
 
   uint32_t intern(std::string_view text);
-  uint32_t intern(const PlacedFunction& function);
+  uint32_t intern(const PlacedFunction& function, uint32_t origin);
   void index_commits(size_t from);
   void index_versions();
   void index_strings();

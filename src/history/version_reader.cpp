@@ -16,10 +16,14 @@ FunctionPointer VersionReader::code(const Ancestry& ancestry, uint32_t version) 
   const History& history = ancestry.history();
   const Change* change = ancestry.producer(version, kNone, kNone);
   if (change == nullptr) return nullptr;
+  return code_in(history, version, history.id(change->commit), history.string(change->path));
+}
+
+FunctionPointer VersionReader::code_in(const History& history, uint32_t version, const std::string& commit,
+                                       std::string_view path) {
   const auto load = [&] {
-    const std::string_view path = history.string(change->path);
     const std::vector<PlacedFunction> found =
-        instances(history, version, fmt::format("{}:{}", history.id(change->commit), path), path);
+        instances(history, version, fmt::format("{}:{}", commit, path), path);
     return Loaded{found.empty() ? nullptr : found.front().function};
   };
   return loaded_.get(version, load)->function;

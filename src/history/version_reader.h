@@ -16,6 +16,9 @@ class VersionReader {
 
   // Null if no commit of `ancestry` left it, or its file is missing.
   FunctionPointer code(const Ancestry& ancestry, uint32_t version);
+  // As `code`, from a file that is known to hold the version.
+  FunctionPointer code_in(const History& history, uint32_t version, const std::string& commit,
+                          std::string_view path);
   // Each instance of the version in the file `object`.
   std::vector<PlacedFunction> instances(const History& history, uint32_t version, const std::string& object,
                                         std::string_view path);

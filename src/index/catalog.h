@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -38,13 +39,14 @@ struct Catalog {
   std::vector<Verdict> verdicts;  // By commit.
   std::vector<uint8_t> learned;   // By commit, the collections that hold its past fixes.
   std::vector<FixEntry> entries;
-  std::vector<uint8_t> filled_buckets;
+  std::array<std::vector<uint8_t>, 3> filled_buckets;  // Of each inverted index.
 
   std::string serialize() const {
     ByteWriter writer;
     for (const uint64_t value : {origin, packs, swept_size, rules}) writer.put(value);
     const auto put_all = [&](const auto&... arrays) { (writer.put_array(arrays), ...); };
-    put_all(segment_ends, verdicts, learned, entries, filled_buckets);
+    put_all(segment_ends, verdicts, learned, entries, filled_buckets[0], filled_buckets[1],
+            filled_buckets[2]);
     return writer.bytes();
   }
 
@@ -67,7 +69,8 @@ struct Catalog {
     catalog.swept_size = reader.get<uint64_t>();
     catalog.rules = reader.get<uint64_t>();
     const auto get_all = [&](auto&... arrays) { (reader.append_array(arrays), ...); };
-    get_all(catalog.segment_ends, catalog.verdicts, catalog.learned, catalog.entries, catalog.filled_buckets);
+    get_all(catalog.segment_ends, catalog.verdicts, catalog.learned, catalog.entries,
+            catalog.filled_buckets[0], catalog.filled_buckets[1], catalog.filled_buckets[2]);
     return catalog;
   }
 };

@@ -5,9 +5,11 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "changes/tweak.h"
 #include "git/project_files.h"
 #include "history/szz.h"
 #include "history/walk.h"
+#include "index/holders.h"
 
 namespace dejabug {
 namespace {
@@ -28,6 +30,17 @@ std::vector<std::string> ids_of(const History& history, const std::vector<uint32
   ids.reserve(commits.size());
   for (const uint32_t commit : commits) ids.push_back(history.id(commit));
   return ids;
+}
+
+std::vector<Terms> tweak_terms_of(const Changeset& changeset) {
+  std::vector<Terms> terms;
+  terms.reserve(changeset.functions.size());
+  for (const FunctionChange& change : changeset.functions) {
+    const bool counts = change.parent == 0 && change.changes_behaviour();
+    terms.push_back(counts ? tweak_terms(*change.before, *change.after, telling_edits(change.edits))
+                           : Terms());
+  }
+  return terms;
 }
 
 }  // namespace
@@ -90,7 +103,9 @@ void Index::load() {
   }
   history_.validate();
   if (!catalog_.describes(history_)) throw Damaged("the catalog contradicts the history");
-  text_ = std::make_unique<TextIndex>(records, catalog_.filled_buckets);
+  constexpr std::array kKinds = {RecordKind::Postings, RecordKind::HeldTerms, RecordKind::TweakTerms};
+  for (size_t i = 0; i < texts_.size(); ++i)
+    texts_[i] = std::make_unique<TextIndex>(records, kKinds[i], catalog_.filled_buckets[i]);
 }
 
 void Index::start_over() {
@@ -189,9 +204,15 @@ void Index::add_commits(const FixRules& rules, const std::vector<std::string>& t
       shape.flags |= CommitShape::kBoundary;
     const Verdict verdict = rules.judge(info, shape);
     std::vector<Draft> drafts = verdict.is_fix() ? draft_fixes(taught, kFixes) : std::vector<Draft>();
-    return [this, &info, shape, verdict, drafts = std::move(drafts), own = std::move(own),
-            net = std::move(net)] {
+    std::vector<Terms> tweaks = tweak_terms_of(own);
+    return [this, &info, shape, verdict, drafts = std::move(drafts), tweaks = std::move(tweaks),
+            own = std::move(own), net = std::move(net)] {
+      auto next_version = static_cast<uint32_t>(history_.versions().size());
       const uint32_t commit = history_.add(info, own, net, shape);
+      const Range changes = history_.commits()[commit].changes;
+      post_versions(own, changes.begin, next_version);
+      post_versions(net, changes.end, next_version);
+      for (uint32_t i = 0; i < tweaks.size(); ++i) texts_[kOfChanges]->add(changes.begin + i, tweaks[i]);
       catalog_.verdicts.push_back(once_only(commit, verdict));
       catalog_.learned.push_back(0);
       if (catalog_.verdicts.back().is_fix()) learn(commit, kFixes, drafts);
@@ -200,6 +221,18 @@ void Index::add_commits(const FixRules& rules, const std::vector<std::string>& t
     };
   });
   sources_.assume_missing({});
+}
+
+// Versions are numbered in the order in which changes first name them.
+void Index::post_versions(const Changeset& changeset, uint32_t first_change, uint32_t& next_version) {
+  for (uint32_t i = 0; i < changeset.functions.size(); ++i) {
+    const FunctionChange& code = changeset.functions[i];
+    const Change& change = history_.changes()[first_change + i];
+    if (change.before == next_version)
+      post_held_terms(*texts_[kOfVersions], next_version++, *code.before, nullptr);
+    if (change.after == next_version)
+      post_held_terms(*texts_[kOfVersions], next_version++, *code.after, code.before.function.get());
+  }
 }
 
 void Index::learn_missing(const std::vector<uint32_t>& commits, Collection collection) {
@@ -251,7 +284,12 @@ std::vector<Index::Draft> Index::draft_fixes(const Changeset& changeset, Collect
                          .site_terms = static_cast<uint8_t>(std::min<size_t>(sites.size(), UINT8_MAX)),
                          .collection = collection};
     terms.insert(terms.end(), sites.begin(), sites.end());
-    if (collection == kFixes) terms.push_back(edit_term(*change.before, *change.after, change.after->name));
+    if (collection == kFixes) {
+      terms.push_back(edit_term(*change.before, *change.after, change.after->name));
+      terms.push_back(function_term(change.path, change.after->name));
+      std::ranges::copy(fix_phrase_terms(*change.before, *change.after, telling_edits(change.edits)),
+                        std::back_inserter(terms));
+    }
     drafts.push_back({entry, fix.serialize(), std::move(terms)});
   }
   for (uint32_t ordinal = 0; collection == kFixes && ordinal < changeset.definitions.size(); ++ordinal) {
@@ -274,7 +312,7 @@ void Index::learn(uint32_t commit, Collection collection, const std::vector<Draf
     entry.of_commit = static_cast<uint32_t>(drafts.size());
     entry.change = is_of_change ? changes.begin + entry.ordinal : kNone;
     file_.records->put(RecordKind::FixEntry, number, draft.record);
-    text_->add(number, draft.terms);
+    texts_[kOfFixes]->add(number, draft.terms);
   }
   catalog_.learned[commit] |= collection;
 }
@@ -305,8 +343,10 @@ void Index::save() {
     file_.records->put(RecordKind::MissingBlobs, 0,
                        compress(missing_blobs() + std::exchange(unsaved_missing_blobs_, "")));
   }
-  text_->flush();
-  catalog_.filled_buckets = text_->filled();
+  for (size_t i = 0; i < texts_.size(); ++i) {
+    texts_[i]->flush();
+    catalog_.filled_buckets[i] = texts_[i]->filled();
+  }
   file_.records->put(RecordKind::Catalog, 0, catalog_.serialize());
   file_.records->commit();
   unsaved_work_ = 0;
@@ -332,7 +372,7 @@ BlameSource Index::for_blame() const {
 }
 
 void Index::verify() const {
-  text_->verify();
+  for (const std::unique_ptr<TextIndex>& text : texts_) text->verify();
   for (uint32_t entry = 0; entry < entries().size(); ++entry) file_.records->get(RecordKind::FixEntry, entry);
 }
 

@@ -39,7 +39,11 @@ class Index {
   // A fix among the commits that a merge brings, or kNone.
   uint32_t merged_fix(uint32_t merge) const;
   std::span<const FixEntry> entries() const { return catalog_.entries; }
-  const TextIndex& text() const { return *text_; }
+  // From terms to past fixes; to versions, for `Holders`; and from `tweak_terms` to the changes that made
+  // them.
+  const TextIndex& text() const { return *texts_[kOfFixes]; }
+  const TextIndex& held_terms() const { return *texts_[kOfVersions]; }
+  const TextIndex& tweaks() const { return *texts_[kOfChanges]; }
   std::shared_ptr<const PastFix> past_fix(uint32_t entry) const;
   BlameSource for_blame() const;
   const FileKinds& kinds() const { return sources_.kinds(); }
@@ -49,6 +53,8 @@ class Index {
   void verify() const;
 
  private:
+  enum Text : uint8_t { kOfFixes, kOfVersions, kOfChanges };
+
   // A past fix made ready on a worker thread.
   struct Draft {
     FixEntry entry;
@@ -67,6 +73,7 @@ class Index {
   Verdict once_only(uint32_t commit, Verdict verdict) const;
   void rejudge(const FixRules& rules);
   void add_commits(const FixRules& rules, const std::vector<std::string>& tips);
+  void post_versions(const Changeset& changeset, uint32_t first_change, uint32_t& next_version);
   void learn_missing(const std::vector<uint32_t>& commits, Collection collection);
   void learn(uint32_t commit, Collection collection, const std::vector<Draft>& drafts);
   void save_now_and_then();
@@ -79,7 +86,7 @@ class Index {
   IndexFile file_;
   Catalog catalog_;
   History history_;
-  std::unique_ptr<TextIndex> text_;
+  std::array<std::unique_ptr<TextIndex>, 3> texts_;
   std::vector<uint32_t> tips_;
   size_t unsaved_work_ = 0;
   std::string unsaved_missing_blobs_;  // One a line.

@@ -12,7 +12,8 @@ Knowledge::Knowledge(const Index& index)
       base_(history_),
       main_line_(history_.commits().size()),
       copies_(history_.versions().size()),
-      live_positions_(history_.versions().size()) {
+      live_positions_(history_.versions().size()),
+      holders_(history_.versions(), index.held_terms()) {
   for (uint32_t commit = 0; commit < history_.commits().size(); ++commit) {
     if (history_.commits()[commit].reverts != kNone) undoing_commits_.push_back(commit);
   }
@@ -73,14 +74,16 @@ void Knowledge::count_copy(uint32_t version, int sign) {
   if (sign > 0 && copies_[version] == 1) {
     live_positions_[version] = static_cast<uint32_t>(live_.size());
     live_.push_back(version);
+    holders_.set_live(version, true);
   } else if (sign < 0 && copies_[version] == 0) {
     live_positions_[live_.back()] = live_positions_[version];
     live_[live_positions_[version]] = live_.back();
     live_.pop_back();
+    holders_.set_live(version, false);
   }
 }
 
-std::vector<uint32_t> Knowledge::live_paths(uint32_t version) const {
+std::map<uint32_t, int> Knowledge::copies_by_path(uint32_t version) const {
   std::map<uint32_t, int> balance;
   for (const uint32_t index : history_.producers(version)) {
     const Change& change = history_.changes()[index];
@@ -90,8 +93,16 @@ std::vector<uint32_t> Knowledge::live_paths(uint32_t version) const {
     const Change& change = history_.changes()[index];
     if (is_on_main_line(change)) --balance[change.old_path];
   }
+  return balance;
+}
+
+size_t Knowledge::copies_in(uint32_t version, uint32_t path) const {
+  return std::max(copies_by_path(version)[path], 0);
+}
+
+std::vector<uint32_t> Knowledge::live_paths(uint32_t version) const {
   std::vector<uint32_t> paths;
-  for (const auto& [path, copies] : balance) {
+  for (const auto& [path, copies] : copies_by_path(version)) {
     if (copies > 0) paths.push_back(path);
   }
   std::ranges::sort(paths, {}, [&](uint32_t path) { return history_.string(path); });

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "history/ancestry.h"
+#include "index/holders.h"
 #include "index/index.h"
 
 namespace dejabug {
@@ -46,6 +48,8 @@ class Knowledge {
   // The versions that the base holds outside tests, in no order, and where.
   std::span<const uint32_t> live_versions() const { return live_; }
   std::vector<uint32_t> live_paths(uint32_t version) const;
+  size_t copies_in(uint32_t version, uint32_t path) const;
+  const Holders& holders() const { return holders_; }
   int32_t live_copies(uint32_t version) const { return copies_[version]; }
 
  private:
@@ -53,6 +57,7 @@ class Knowledge {
   void move_main_line(uint32_t base);
   void count_live(uint32_t commit, int sign);
   void count_copy(uint32_t version, int sign);
+  std::map<uint32_t, int> copies_by_path(uint32_t version) const;
   const Change* revert_of(const Change& change) const;
   bool is_on_main_line(const Change& change) const;
 
@@ -72,6 +77,7 @@ class Knowledge {
   std::vector<int32_t> copies_;
   std::vector<uint32_t> live_positions_;
   std::vector<uint32_t> live_;
+  Holders holders_;
   std::vector<uint32_t> undoing_commits_;
 };
 

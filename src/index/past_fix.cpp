@@ -2,21 +2,14 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
 #include "index/records.h"
 
 namespace dejabug {
-namespace {
 
-enum Salt : uint8_t { kSite = 1, kBody, kText, kEdit };
-
-Terms distinct(Terms terms) {
-  std::ranges::sort(terms);
-  terms.erase(std::ranges::unique(terms).begin(), terms.end());
-  return terms;
+void PastFix::compare_sides() {
+  edits = telling_edits(edits_between(*before, *after));
+  tweaks = fewest_tweaks(tweaks_of(*before, *after, edits));
 }
-
-}  // namespace
 
 std::string PastFix::serialize() const {
   ByteWriter writer;
@@ -37,7 +30,7 @@ PastFix PastFix::parse(std::string_view bytes) {
     if (placed->start_line > 0) placed->function = std::make_shared<Function>(Function::read(reader));
   }
   if (!fix.after) throw Damaged("a stored fix has no code");
-  if (fix.before) fix.edits = telling_edits(edits_between(*fix.before, *fix.after));
+  if (fix.before) fix.compare_sides();
   return fix;
 }
 
@@ -45,60 +38,6 @@ std::vector<Edit> telling_edits(const std::vector<Edit>& edits) {
   std::vector<Edit> telling;
   std::ranges::copy_if(edits, std::back_inserter(telling), &Edit::matters);
   return telling.empty() ? edits : telling;
-}
-
-Terms site_terms(const Function& function, std::span<const Range> ranges, uint32_t reach) {
-  Terms terms;
-  const auto take = [&](uint32_t index) -> uint32_t {
-    const Statement& statement = function.statements[index];
-    if (statement.kind == Statement::End) return 0;
-    terms.push_back(fold(mix(kSite, statement.key)));
-    return 1;
-  };
-  for (const Range range : ranges) {
-    for (uint32_t index = range.begin; index < range.end; ++index) take(index);
-    for (uint32_t index = range.begin, taken = 0; index > 0 && taken < reach;) taken += take(--index);
-    for (uint32_t index = range.end, taken = 0; index < function.statements.size() && taken < reach;)
-      taken += take(index++);
-  }
-  return distinct(std::move(terms));
-}
-
-Terms fix_site_terms(const Function& before, std::span<const Edit> edits) {
-  std::vector<Range> removed;
-  for (const Edit& edit : edits) removed.push_back(edit.removed);
-  return site_terms(before, removed, 1);
-}
-
-Terms body_terms(const Function& function) {
-  Terms terms;
-  for (const Statement& statement : function.statements) {
-    if (statement.is_distinctive()) terms.push_back(fold(mix(kBody, statement.key)));
-  }
-  return distinct(std::move(terms));
-}
-
-uint32_t edit_term(const Function& before, const Function& after, std::string_view name) {
-  // A difference of sums needs no diff, which could choose other statements in the other direction.
-  const auto sum = [](const Function& function) {
-    uint64_t total = 0;
-    for (const Statement& statement : function.statements) total += mix(0, statement.key);
-    return total;
-  };
-  const uint64_t net = sum(after) - sum(before);
-  return fold(mix(hash_bytes(name, kEdit), net != 0 ? net : after.content - before.content));
-}
-
-Terms text_terms(const Function& function) {
-  Terms terms;
-  uint64_t previous = 0;
-  for (const Token& token : function.tokens) {
-    if (token.role == Role::Syntax) continue;
-    const uint64_t word = mix(kText, token.hash);
-    terms.push_back(fold(word));
-    terms.push_back(fold(mix(word, std::exchange(previous, token.hash))));
-  }
-  return distinct(std::move(terms));
 }
 
 }  // namespace dejabug

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "changes/changeset.h"
+#include "changes/tweak.h"
+#include "index/terms.h"
 
 namespace dejabug {
 
@@ -18,6 +20,10 @@ struct PastFix {
   PlacedFunction after;
   std::string repository;   // Empty for this one.
   std::vector<Edit> edits;  // Those that tell the buggy side from the fixed one.
+  std::vector<Tweak> tweaks;
+
+  // Fills in `edits` and `tweaks`.
+  void compare_sides();
 
   // Without the commit and the repository.
   std::string serialize() const;
@@ -27,18 +33,5 @@ struct PastFix {
 
 // The edits that change behaviour; or, where there are none, those of wording.
 std::vector<Edit> telling_edits(const std::vector<Edit>& edits);
-
-// Terms of the inverted index, sorted and distinct. The kinds never collide but by chance.
-using Terms = std::vector<uint32_t>;
-
-// The statements in some ranges, and `reach` neighbours on each side.
-Terms site_terms(const Function& function, std::span<const Range> ranges, uint32_t reach);
-Terms fix_site_terms(const Function& before, std::span<const Edit> edits);
-// All distinctive statements.
-Terms body_terms(const Function& function);
-// Stands for all that changed between two versions of a named function, whatever else it holds.
-uint32_t edit_term(const Function& before, const Function& after, std::string_view name);
-// Names and pairs of names, for the paper's retrieval by text.
-Terms text_terms(const Function& function);
 
 }  // namespace dejabug

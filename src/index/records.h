@@ -14,7 +14,16 @@ struct sqlite3_stmt;
 
 namespace dejabug {
 
-enum class RecordKind : uint8_t { Catalog = 1, Segment, FixEntry, Postings, Fingerprints, MissingBlobs };
+enum class RecordKind : uint8_t {
+  Catalog = 1,
+  Segment,
+  FixEntry,
+  Postings,
+  Fingerprints,
+  MissingBlobs,
+  HeldTerms,
+  TweakTerms
+};
 
 // Byte strings by kind and number, in one SQLite file. Each carries a checksum of its key and bytes, since
 // SQLite does not notice altered content. Reads see one snapshot, whatever other processes write.

@@ -4,17 +4,31 @@
 #include <cmath>
 
 namespace dejabug {
+namespace {
 
-std::vector<Candidate> Retriever::closest(const Query& query) {
+// A phrase that more fixed functions changed is just a common one.
+constexpr size_t kMaxPhraseFixes = 8;
+
+}  // namespace
+
+std::vector<Retrieved> Retriever::closest(const Query& query) {
   const std::span<const FixEntry> entries = index_.entries();
-  std::vector<Candidate> found;
-  const auto score_term = [&](uint32_t term, bool is_site) {
+  std::vector<Retrieved> found;
+  const auto score_term = [&](uint32_t term, const Terms& kind) {
+    const bool is_site = &kind == &query.sites;
+    const bool is_phrase = &kind == &query.phrases;
     admitted_.clear();
     for (const Posting& posting : index_.text().postings(term)) {
       if (posting.entry < entries.size() && query.admits(entries[posting.entry]))
         admitted_.push_back(posting.entry);
     }
     if (admitted_.empty()) return;
+    // One phrase is little to go on, unless several fixes had to change it.
+    const auto is_of_first = [&](uint32_t entry) {
+      return entries[entry].commit == entries[admitted_.front()].commit;
+    };
+    if (is_phrase && (admitted_.size() > kMaxPhraseFixes || std::ranges::all_of(admitted_, is_of_first)))
+      return;
     const double rarity =
         std::log(1 + (static_cast<double>(query.population + 1) / static_cast<double>(admitted_.size())));
     for (const uint32_t entry : admitted_) {
@@ -22,17 +36,19 @@ std::vector<Candidate> Retriever::closest(const Query& query) {
         positions_[entry] = static_cast<uint32_t>(found.size());
         found.push_back({entry});
       }
-      Candidate& candidate = found[positions_[entry]];
+      Retrieved& candidate = found[positions_[entry]];
       const size_t length = is_site ? entries[entry].site_terms : entries[entry].terms + query.terms.size();
       candidate.text_score += rarity / std::sqrt(static_cast<double>(std::max<size_t>(length, 1)));
+      candidate.by_phrase |= is_phrase;
       candidate.site_hits += static_cast<uint32_t>(is_site);
     }
   };
-  for (const uint32_t term : query.sites) score_term(term, true);
-  for (const uint32_t term : query.terms) score_term(term, false);
-  for (const Candidate& candidate : found) positions_[candidate.entry] = kNone;
+  for (const Terms* kind : {&query.sites, &query.terms, &query.phrases}) {
+    for (const uint32_t term : *kind) score_term(term, *kind);
+  }
+  for (const Retrieved& candidate : found) positions_[candidate.entry] = kNone;
 
-  const auto is_closer = [&](const Candidate& a, const Candidate& b) {
+  const auto is_closer = [&](const Retrieved& a, const Retrieved& b) {
     if (a.text_score != b.text_score) return a.text_score > b.text_score;
     const FixEntry& first = entries[a.entry];
     const FixEntry& second = entries[b.entry];
@@ -47,7 +63,8 @@ std::vector<Candidate> Retriever::closest(const Query& query) {
 
 Query query_for_fixes(const Knowledge& knowledge, const Function& function,
                       std::span<const Range> statements) {
-  return {site_terms(function, statements, kQueryReach), body_terms(function), knowledge.fixed_functions(),
+  return {site_terms(function, statements, kQueryReach), body_terms(function),
+          phrase_terms(function, statements), knowledge.fixed_functions(),
           [&knowledge](const FixEntry& entry) {
             return entry.collection == kFixes && knowledge.is_known_fix(entry.commit);
           }};

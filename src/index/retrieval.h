@@ -25,15 +25,17 @@ constexpr size_t needed_site_hits(size_t site_terms) {
   return std::max(((2 * site_terms) + 4) / 5, site_terms <= 2 ? size_t{1} : size_t{2});
 }
 
-struct Candidate {
+struct Retrieved {
   uint32_t entry = 0;
   double text_score = 0;
   uint32_t site_hits = 0;  // How many statements at the fix's edits stand at the query's too.
+  bool by_phrase = false;  // It and another fix changed a phrase that the query has.
 };
 
 struct Query {
   Terms sites;
   Terms terms;
+  Terms phrases;
   size_t population = 0;  // How many entries `admits` accepts.
   std::function<bool(const FixEntry&)> admits;
 };
@@ -44,7 +46,7 @@ class Retriever {
   explicit Retriever(const Index& index) : index_(index), positions_(index.entries().size(), kNone) {}
 
   // Closest first.
-  std::vector<Candidate> closest(const Query& query);
+  std::vector<Retrieved> closest(const Query& query);
 
  private:
   const Index& index_;

@@ -5,44 +5,71 @@
 #include "base/bytes.h"
 
 namespace dejabug {
+namespace {
 
-TextIndex::TextIndex(Records& records, std::vector<uint8_t> filled)
-    : records_(records), filled_(std::move(filled)), pending_(kBuckets), loaded_(kBuckets) {
-  filled_.resize(kBuckets);
+constexpr uint32_t kBucketShift = 22;
+constexpr size_t kBuckets = size_t{1} << (32 - kBucketShift);
+constexpr size_t kLatest = kBuckets;  // The number of their record.
+constexpr size_t kMaxLatest = 32'768;
+
+size_t bucket_of(const Posting& posting) {
+  return posting.term >> kBucketShift;
+}
+
+}  // namespace
+
+TextIndex::TextIndex(Records& records, RecordKind kind, std::vector<uint8_t> filled)
+    : records_(records), kind_(kind), filled_(std::move(filled)), loaded_(kBuckets + 1) {
+  filled_.resize(kBuckets + 1);
 }
 
 void TextIndex::add(uint32_t entry, std::span<const uint32_t> terms) {
-  for (const uint32_t term : terms) pending_[term % kBuckets].push_back({term, entry});
+  for (const uint32_t term : terms) pending_.push_back({term, entry});
 }
 
 std::vector<Posting> TextIndex::read(size_t bucket) const {
   if (filled_[bucket] == 0) return {};
-  return ByteReader(records_.get(RecordKind::Postings, bucket)).get_array<std::vector<Posting>>();
+  return ByteReader(records_.get(kind_, bucket)).get_array<std::vector<Posting>>();
+}
+
+void TextIndex::write(size_t bucket, std::span<const Posting> postings) {
+  ByteWriter writer;
+  writer.put_array(postings);
+  records_.put(kind_, bucket, writer.bytes());
+  filled_[bucket] = 1;
+}
+
+std::vector<Posting> TextIndex::read_with(size_t bucket, std::span<const Posting> latest) const {
+  const std::vector<Posting> stored = read(bucket);
+  if (bucket != kLatest) latest = std::ranges::equal_range(latest, bucket, {}, bucket_of);
+  std::vector<Posting> merged(stored.size() + latest.size());
+  std::ranges::merge(stored, latest, merged.begin());
+  return merged;
 }
 
 void TextIndex::flush() {
-  for (size_t bucket = 0; bucket < kBuckets; ++bucket) {
-    std::vector<Posting> added = std::exchange(pending_[bucket], {});
-    if (added.empty()) continue;
-    std::ranges::sort(added);
-    const std::vector<Posting> stored = read(bucket);
-    std::vector<Posting> merged(stored.size() + added.size());
-    std::ranges::merge(stored, added, merged.begin());
-    ByteWriter writer;
-    writer.put_array(merged);
-    records_.put(RecordKind::Postings, bucket, writer.bytes());
-    filled_[bucket] = 1;
+  if (pending_.empty()) return;
+  std::ranges::sort(pending_);
+  std::vector<Posting> latest = read_with(kLatest, std::exchange(pending_, {}));
+  if (latest.size() > kMaxLatest) {
+    for (size_t bucket = 0; bucket < kBuckets; ++bucket) write(bucket, read_with(bucket, latest));
+    latest.clear();
   }
+  write(kLatest, latest);
 }
 
 std::span<const Posting> TextIndex::postings(uint32_t term) const {
-  Bucket& bucket = loaded_[term % kBuckets];
-  std::call_once(bucket.once, [&] { bucket.postings = read(term % kBuckets); });
+  Bucket& bucket = loaded_[term >> kBucketShift];
+  std::call_once(bucket.once, [&] {
+    Bucket& latest = loaded_[kLatest];
+    std::call_once(latest.once, [&] { latest.postings = read(kLatest); });
+    bucket.postings = read_with(term >> kBucketShift, latest.postings);
+  });
   return std::ranges::equal_range(bucket.postings, term, {}, &Posting::term);
 }
 
 void TextIndex::verify() const {
-  for (uint32_t bucket = 0; bucket < kBuckets; ++bucket) postings(bucket);
+  for (uint32_t bucket = 0; bucket < kBuckets; ++bucket) postings(bucket << kBucketShift);
 }
 
 }  // namespace dejabug

@@ -1,24 +1,38 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "base/settings.h"
 #include "detect/findings.h"
+#include "syntax/ignore_comment.h"
 
 namespace dejabug {
 
-// A nested function's code is also that of the function around it, and one copy may lack an edit that was
-// made in several functions. Either is said once.
-void drop_repeats(std::vector<Finding>& findings);
+// Knows what the settings and ignore comments silence. The arguments must outlive it.
+class Silencer {
+ public:
+  Silencer(Sources& sources, const Settings& settings) : sources_(sources), settings_(settings) {}
 
-// Adds the undone fixes that the matcher has not already reported, and drops missed-copy findings in their
-// functions: an edit that undoes a fix should not be copied.
-void add_undone(std::vector<Finding>& findings, std::vector<Finding> undone);
+  // At its own place, or at any copy.
+  bool silences(const Finding& finding) const;
+  // Takes such findings and copies out, and counts those with a comment.
+  void prune(Report& report) const;
+
+ private:
+  struct File {
+    std::shared_ptr<const SourceFile> source;
+    IgnoreComments comments{source->text};
+  };
+
+  bool has_comment(const Place& place, const Finding& finding) const;
+
+  Sources& sources_;
+  const Settings& settings_;
+  mutable std::map<std::string, File> files_;  // By object.
+};
 
 // Keeps the three highest risk notes. With a note on every function, none would stand out.
 void keep_riskiest(std::vector<Finding>& findings);
-
-// Takes out what the settings or an ignore comment silence, and repeats.
-void drop_unwanted(Sources& sources, const Settings& settings, Report& report);
 
 }  // namespace dejabug

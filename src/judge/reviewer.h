@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "changes/snapshot.h"
 #include "detect/findings.h"
-#include "detect/known_bug.h"
 #include "detect/missed_copy.h"
 #include "detect/other_repositories.h"
+#include "detect/undoing.h"
 #include "risk/features.h"
 
 namespace dejabug {
@@ -19,6 +20,11 @@ struct ReviewOptions {
   Settings settings;
   KernelKind kernel = KernelKind::Stk;
   std::shared_ptr<OtherRepositories> others;  // May be null.
+  // If it is given, so many leads are shown however unlikely they are. Otherwise the settings decide.
+  std::optional<size_t> leads;
+  bool risk_notes = false;  // A threshold in the settings asks for them too.
+
+  size_t shown_leads() const { return leads.value_or(static_cast<size_t>(settings.leads)); }
 };
 
 // Judges changes. `check` and `replay` share it, so their verdicts agree. Thread-safe.
@@ -26,12 +32,12 @@ class Reviewer {
  public:
   Reviewer(Sources& sources, const Index& index, ReviewOptions options);
 
-  // `base` is the commit that the change is made on; empty for the first. `features`, if given, receives
-  // those of each function in the report.
-  Report review(const Knowledge& knowledge, const Changeset& changeset, const std::string& base,
+  // The report may hold more leads than are to be shown; see `keep_leads`. `features`, if given, receives
+  // those of each function in it.
+  Report review(const Knowledge& knowledge, const Changeset& changeset, const Occasion& occasion,
                 std::vector<Features>* features = nullptr);
 
-  // Searches a commit's whole tree for the buggy sides of known fixes. Most confident first.
+  // Searches a commit's whole tree for the old code of known fixes. Most likely first.
   Report audit(const Knowledge& knowledge, const std::string& commit);
 
  private:
@@ -44,14 +50,17 @@ class Reviewer {
   struct Outcome;
 
   Outcome review_function(const Context& context, const FunctionChange& change, const Hits& foreign);
-  void add_foreign(const Function& function, const Hits& foreign, std::vector<RankedFix>& ranked);
-  std::vector<Finding> audit_file(const Knowledge& knowledge, const FileKinds& kinds, const TreeEntry& entry,
-                                  Report& part);
+  double lead_threshold() const;
+  void weigh(std::vector<Candidate>& candidates) const;
+  void conclude(const Scene& scene, const Snapshot& files, std::vector<Candidate> candidates, Report& report);
 
   Sources& sources_;
   ReviewOptions options_;
   VersionReader versions_;
   tbb::enumerable_thread_specific<Scratch> scratch_;
 };
+
+// Keeps the first so many, and counts the rest.
+void keep_leads(Report& report, size_t count);
 
 }  // namespace dejabug

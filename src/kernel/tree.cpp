@@ -1,5 +1,7 @@
 #include "kernel/tree.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/hash.h"
 
@@ -43,6 +45,21 @@ LabelledTree labelled_tree(const Function& function, Labels labels) {
     tree.push_back({(uint64_t{node.type} << 32) | spelling, node.children});
   }
   return tree;
+}
+
+LabelledTree labelled_tree(const Function& function, Labels labels, Range tokens) {
+  const LabelledTree whole = labelled_tree(function, labels);
+  LabelledTree reversed;
+  std::vector<uint8_t> kept;  // For each finished subtree whose parent is yet to come.
+  for (size_t index = whole.size(); index-- > 0;) {
+    const auto children = kept.end() - whole[index].children;
+    const auto kept_children = static_cast<uint32_t>(std::count(children, kept.end(), 1));
+    kept.erase(children, kept.end());
+    kept.push_back(kept_children > 0 || tokens.contains(function.tree[index].token) ? 1 : 0);
+    if (kept.back() != 0) reversed.push_back({whole[index].label, kept_children});
+  }
+  while (reversed.size() > 1 && reversed.back().children == 1) reversed.pop_back();
+  return reversed.empty() ? LabelledTree(1) : LabelledTree(reversed.rbegin(), reversed.rend());
 }
 
 }  // namespace dejabug

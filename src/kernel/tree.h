@@ -27,5 +27,7 @@ enum class Labels : uint8_t {
 };
 
 LabelledTree labelled_tree(const Function& function, Labels labels);
+// The smallest subtree around some tokens, without the branches that hold none of them.
+LabelledTree labelled_tree(const Function& function, Labels labels, Range tokens);
 
 }  // namespace dejabug

@@ -147,12 +147,17 @@ std::optional<Site> Aligner::site_at(uint32_t at) const {
         tolerance_ == Tolerance::Tokens && range_.size() > 1 && agreement.share >= kCloseShare;
     if ((agreement.misses_core && !excused) || agreement.share < kLeastShare) return std::nullopt;
   }
+  Site site = align_at(at);
+  return site.conflicts ? std::nullopt : std::optional(std::move(site));
+}
+
+Site Aligner::align_at(uint32_t at) const {
   Site site{.statements = {at, at + range_.size()}};
   extend(site, range_.end, site.statements.end, 1);
   extend(site, int64_t{range_.begin} - 1, int64_t{at} - 1, -1);
   for (uint32_t i = 0; i < range_.size(); ++i) {
     const Agreement agreement = compare(range_.begin + i, at + i, site);
-    if (agreement.conflicts) return std::nullopt;
+    site.conflicts |= agreement.conflicts;
     site.exact &= agreement.share == 1;
     site.same_shape &= same_shape(range_.begin + i, at + i);
     site.evidence += agreement.weight;

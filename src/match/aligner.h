@@ -25,6 +25,7 @@ struct Site {
   uint32_t adjacent = 0;  // On how many sides the very next statement agrees: 0, 1 or 2.
   bool exact = true;      // The statements themselves differ in nothing but the names of locals.
   bool same_shape = true;
+  bool conflicts = false;  // A local in the statements stands for another one than in the code around.
   absl::InlinedVector<std::pair<uint32_t, uint32_t>, 20> aligned;  // Statements of the source and the target.
   absl::InlinedVector<std::pair<uint32_t, const Token*>, 32> names;  // A name's hash, and the target's token.
 
@@ -45,6 +46,8 @@ class Aligner {
   // Best first, without two that rest on the same code.
   std::vector<Site> sites() const;
   std::optional<Site> site_at(uint32_t at) const;
+  // However little agrees there. The range must fit.
+  Site align_at(uint32_t at) const;
   // A quick test that every one of `sites` passes.
   bool is_possible(uint32_t at) const;
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "clones/lcs.h"
-
 namespace dejabug {
 namespace {
 
@@ -154,14 +152,6 @@ Range shown_statements(const Site& site, const Function& target) {
   return {index, index + 1};
 }
 
-double full_evidence(const EditedFunction& source, uint32_t edit) {
-  const Range removed = source.edits[edit].removed;
-  const TokenSet no_core;
-  const std::optional<Site> site =
-      Aligner(source.before, removed, no_core, source.before, Tolerance::Names).site_at(removed.begin);
-  return site ? site->evidence : 0;
-}
-
 Match match_edits(const EditedFunction& source, const Function& target, Tolerance tolerance) {
   const bool has_table = source.before.kind == Function::Data || target.kind == Function::Data;
   if (has_table && !holds_same_values(source.before, target)) return {};
@@ -207,35 +197,6 @@ Match match_edits(const EditedFunction& source, const Function& target, Toleranc
     match.new_share /= total;
   }
   return match;
-}
-
-bool may_match(const EditedFunction& source, const Function& target, std::span<const Range> written) {
-  const TokenSet no_core;
-  const auto fits = [&](const Edit& edit, Range range) {
-    const Aligner aligner(source.before, edit.removed, no_core, target, Tolerance::Names);
-    for (uint32_t at = range.begin - std::min(range.begin, edit.removed.size()); at <= range.end; ++at) {
-      if (aligner.is_possible(at)) return true;
-    }
-    return false;
-  };
-  const auto fits_written = [&](const Edit& edit) {
-    return std::ranges::any_of(written, [&](Range range) { return fits(edit, range); });
-  };
-  if (std::ranges::none_of(source.edits, fits_written)) return false;
-  double balance = 0;
-  for (const Edit& edit : source.edits)
-    balance += weight_of(source, edit) * (fits(edit, target.all_statements()) ? 1 : -1);
-  return balance >= 0;
-}
-
-double token_similarity(const Function& a, const Function& b) {
-  const auto keys = [](const Function& function) {
-    return hashes_of(essential_tokens(function, function.all_statements()), &Token::key);
-  };
-  const std::vector<uint32_t> ours = keys(a);
-  const std::vector<uint32_t> theirs = keys(b);
-  return 2.0 * static_cast<double>(LcsPattern(ours).length_with(theirs)) /
-         static_cast<double>(ours.size() + theirs.size());
 }
 
 }  // namespace dejabug

@@ -35,19 +35,10 @@ struct Match {
 Match match_edits(const EditedFunction& source, const Function& target,
                   Tolerance tolerance = Tolerance::Names);
 
-// A quick test: false only if the target is not on the old side with a site that touches `written`.
-bool may_match(const EditedFunction& source, const Function& target, std::span<const Range> written);
-
-// The evidence that an exact copy of `before` would give.
-double full_evidence(const EditedFunction& source, uint32_t edit);
-
 // Whether the edit only moves the ends of blocks, as happens when another edit wraps some code.
 bool only_ends(const EditedFunction& source, const Edit& edit);
 
 // The statements to point a reader at: the site's, or where it is a gap, the nearest that has code.
 Range shown_statements(const Site& site, const Function& target);
-
-// The share of their tokens that two functions have in common, in order, whatever their locals are called.
-double token_similarity(const Function& a, const Function& b);
 
 }  // namespace dejabug

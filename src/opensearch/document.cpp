@@ -11,6 +11,8 @@ namespace {
 
 // OpenSearch refuses a query with over 1,024 clauses.
 constexpr size_t kMaxTerms = 400;
+// How a document says how sure it is that its commit is a fix.
+constexpr std::array kTrustByLevel = {0.0, 0.7, 0.9, 1.0};
 
 Json commit_json(const CommitInfo& commit) {
   return {{"id", commit.id}, {"subject", commit.subject()}, {"time", commit.author_time}};
@@ -77,9 +79,9 @@ Json terms_json(const Terms& terms) {
   return list;
 }
 
-Json fix_document(const PastFix& change, double trust) {
+Json fix_document(const PastFix& change, Verdict::Level level) {
   Json document = document_of(change, "fix", *change.before,
-                              {{"before", function_json(change.before)}, {"trust", trust}});
+                              {{"before", function_json(change.before)}, {"trust", kTrustByLevel.at(level)}});
   const Terms sites = fix_site_terms(*change.before, change.edits);
   document.update({{"sites", terms_json(sites)},
                    {"needed_sites", needed_site_hits(std::min(sites.size(), kMaxTerms))},
@@ -106,11 +108,12 @@ OtherRepositories::Hit parse_document(const Json& source) {
                 PastFix{.commit = commit_from(shown["fix"]), .repository = change.repository})},
             change};
   change.before = function_from(shown.at("before"), *language);
-  change.edits = telling_edits(edits_between(*change.before, *change.after));
-  // Another project's code has other callers and contracts, so its fixes weigh less.
-  constexpr double kForeignTrust = 0.85;
+  change.compare_sides();
+  const double trust = shown.at("trust");
+  const auto level =
+      std::ranges::count_if(kTrustByLevel, [&](double least) { return least > 0 && trust >= least; });
   return {{.fix = std::make_shared<PastFix>(std::move(change)),
-           .trust = kForeignTrust * std::clamp(shown.at("trust").get<double>(), 0.0, 1.0)}};
+           .verdict = {.level = static_cast<Verdict::Level>(level)}}};
 }
 
 }  // namespace dejabug

@@ -18,7 +18,7 @@ constexpr int kTermsVersion = 1;
 Json index_definition();
 
 // `change.commit` is the fix. Both have a "key" that is equal only for the same content.
-Json fix_document(const PastFix& change, double trust);
+Json fix_document(const PastFix& change, Verdict::Level level);
 Json inducing_document(const PastFix& change, const CommitInfo& fix);
 
 // Throws Error or Json::exception if the document is malformed.

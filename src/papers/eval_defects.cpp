@@ -121,14 +121,14 @@ class Experiment {
       return months_[entry.commit] < months_[commit] && is_labelled(entry, horizon);
     };
     const FunctionPointer function = index_->past_fix(query)->after.function;
-    const std::vector<Candidate> candidates =
+    const std::vector<Retrieved> candidates =
         retriever.closest({.terms = text_terms(*function),
                            .population = static_cast<size_t>(std::ranges::count_if(entries, admits)),
                            .admits = admits});
     if (candidates.empty()) return;
     std::vector<FunctionPointer> others;
     others.reserve(candidates.size());
-    for (const Candidate& candidate : candidates)
+    for (const Retrieved& candidate : candidates)
       others.push_back(index_->past_fix(candidate.entry)->after.function);
     for (size_t way = 0; const std::vector<uint32_t>& order : rankers.rank(function, others)) {
       std::vector<bool> inducing;

@@ -60,14 +60,14 @@ std::optional<Finding> KnnClassifier::classify(const Place& place,
                                                std::span<const OtherRepositories::Hit> foreign,
                                                Retriever& retriever, Ranker& ranker) const {
   const Index& index = knowledge_.index();
-  const std::vector<Candidate> candidates = retriever.closest(
+  const std::vector<Retrieved> candidates = retriever.closest(
       {.terms = text_terms(*place.function), .population = population_, .admits = [&](const FixEntry& d) {
          return in_corpus(d);
        }});
   std::vector<std::shared_ptr<const PastFix>> past;
   std::vector<const Function*> functions;
   functions.reserve(candidates.size() + foreign.size());
-  for (const Candidate& candidate : candidates) {
+  for (const Retrieved& candidate : candidates) {
     functions.push_back(past.emplace_back(index.past_fix(candidate.entry))->after.function.get());
   }
   for (const OtherRepositories::Hit& hit : foreign)
@@ -100,7 +100,7 @@ std::optional<Finding> KnnClassifier::classify(const Place& place,
 Review check_by_knn(size_t k, Project& project, const Subject& subject, const ReviewOptions& options) {
   const auto classify = [&](const Knowledge& knowledge, const Changeset& changeset) {
     Report report = Reviewer(project.sources, knowledge.index(), {options.settings, options.kernel})
-                        .review(knowledge, changeset, subject.base);
+                        .review(knowledge, changeset, {subject.base});
     std::vector<Place> places;
     std::vector<OtherRepositories::Question> questions;
     for (const FunctionChange& change : changeset.functions) {
@@ -115,12 +115,13 @@ Review check_by_knn(size_t k, Project& project, const Subject& subject, const Re
     Retriever retriever(knowledge.index());
     Ranker ranker(options.kernel, Labels::Spelled);
     report.findings.clear();
+    report.leads.clear();
     report.ignored = 0;
     for (size_t i = 0; i < places.size(); ++i) {
       if (std::optional<Finding> finding = classifier.classify(places[i], foreign[i], retriever, ranker))
         report.findings.push_back(std::move(*finding));
     }
-    drop_unwanted(project.sources, options.settings, report);
+    Silencer(project.sources, options.settings).prune(report);
     return report;
   };
   return check_with(classify, {.paper_corpus = true}, project, subject, options);

@@ -1,5 +1,6 @@
 #include "report/diagnostic.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <map>
@@ -36,8 +37,8 @@ void add_past(Diagnostic& diagnostic, std::string_view role, const PastFix& chan
   if (!change.after) return;
   const std::string place = fmt::format("{} ({})", change.after->name, change.path);
   if (change.before) {
-    diagnostic.panels.emplace_back("The old bug and its fix, in " + place,
-                                   diff_excerpt(change.before, change.after, 3), true);
+    diagnostic.panels.emplace_back("The fix, in " + place, diff_excerpt(change.before, change.after, 3),
+                                   true);
   } else {
     diagnostic.panels.emplace_back(place, whole_excerpt(change.after));
   }
@@ -50,7 +51,7 @@ Diagnostic diagnostic_of(const Finding& finding, Sources& sources) {
                         finding.is_warning(),
                         {place.path, place.start_line, place.end_line, place.function->name},
                         headline(finding),
-                        finding.reasons};
+                        finding.is_warning() ? std::vector<std::string>() : finding.reasons};
   diagnostic.fingerprint = identity_of(finding);
   if (finding.before) {
     diagnostic.panels.emplace_back("This edit", diff_excerpt(finding.before, place.function, 3));
@@ -61,6 +62,8 @@ Diagnostic diagnostic_of(const Finding& finding, Sources& sources) {
   if (finding.fix)
     add_past(diagnostic, finding.kind == Finding::Risk ? "nearest past bug fixed by" : "fixed by",
              *finding.fix);
+  if (finding.is_warning() && !finding.reasons.empty())
+    diagnostic.details.push_back(fmt::format("why: {}", fmt::join(finding.reasons, ", ")));
   if (place.suggestion) diagnostic.panels.emplace_back("The same edit here", suggestion_excerpt(place));
   add_edits(place, sources, diagnostic.edits);
   for (const Place& copy : finding.copies) {
@@ -70,6 +73,21 @@ Diagnostic diagnostic_of(const Finding& finding, Sources& sources) {
                                    copy.suggestion ? suggestion_excerpt(copy) : place_excerpt(copy, 3));
     add_edits(copy, sources, diagnostic.edits);
   }
+  return diagnostic;
+}
+
+Diagnostic diagnostic_of_lead(const Finding& lead) {
+  const Place& place = lead.place_to_look();
+  Diagnostic diagnostic{std::string(lead.kind_name()),
+                        "lead",
+                        false,
+                        {place.path, place.start_line, place.end_line, place.function->name},
+                        "lead: " + question(lead)};
+  diagnostic.fingerprint = identity_of(lead) + "-lead";
+  diagnostic.panels.emplace_back("This code", place_excerpt(place, 3));
+  const auto [before, after] =
+      lead.fix ? std::pair(lead.fix->before, lead.fix->after) : std::pair(lead.before, lead.place.function);
+  diagnostic.panels.emplace_back("The edit", diff_excerpt(before, after, 3));
   return diagnostic;
 }
 
@@ -107,6 +125,7 @@ std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources) {
       if (other->fix) diagnostic.details.push_back("also fixed by " + describe(*other->fix));
     }
   }
+  for (const Finding& lead : report.leads) diagnostics.push_back(diagnostic_of_lead(lead));
   return with_unique_fingerprints(std::move(diagnostics));
 }
 

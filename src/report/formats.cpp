@@ -71,6 +71,7 @@ std::string to_markdown(const Diagnostic& diagnostic) {
   for (const std::string& detail : diagnostic.details) lines += plain(detail);
   for (const Location& other : diagnostic.related)
     lines += plain(fmt::format("{}:{}: {}", other.path, other.start_line, other.label));
+  if (diagnostic.tag == "lead") return fenced(lines);
   for (const Panel& panel : diagnostic.panels) {
     lines += fmt::format("\n@@ {} @@\n", printable(panel.title));
     for (const Panel::Row& row : panel.rows) {

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "report/review_json.h"
+#include "report/review_text.h"
 #include "report/wording.h"
 
 namespace dejabug {
@@ -102,8 +103,9 @@ std::string to_html(const Page& page, const Corpus& corpus, const Clones& clones
 }
 
 std::string to_html(const ReplaySummary& summary, Sources& sources) {
-  Page page{"replay", fmt::format("{} of the {} that changed a function would have got a warning.",
-                                  summary.warned_commits, counted(summary.code_commits, "commit"))};
+  Page page{"replay", fmt::format("{} {} of the {} that changed a function would have got one.",
+                                  confirmed_share(summary), summary.warned_commits,
+                                  counted(summary.code_commits, "commit"))};
   const auto [earliest, latest] = summary.code_commit_times.empty()
                                       ? std::ranges::minmax({int64_t{0}})
                                       : std::ranges::minmax(summary.code_commit_times);
@@ -115,7 +117,7 @@ std::string to_html(const ReplaySummary& summary, Sources& sources) {
         page.diagnostics.emplace_back(diagnostics_of({.findings = {caught.finding}}, sources).front());
     diagnostic.details.insert(diagnostic.details.begin(), "in " + describe(caught.commit));
     ++timeline[format_time(caught.commit.time, period)][1];
-    if (caught.outcome == Catch::Unconfirmed) continue;
+    if (caught.outcome == Fate::Unconfirmed) continue;
     diagnostic.details.push_back("confirmed by " + describe(caught.confirmation));
     ++timeline[format_time(caught.commit.time, period)][2];
   }

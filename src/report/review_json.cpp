@@ -35,8 +35,21 @@ Json finding_json(const Finding& finding) {
   if (finding.fix) json["fix"] = past_json(*finding.fix);
   if (finding.inducing) json["inducing"] = past_json(*finding.inducing);
   json.update(suggestion_json(place));
-  if (finding.kind == Finding::Risk) json["reasons"] = finding.reasons;
+  json["reasons"] = finding.reasons;
   for (const Place& copy : finding.copies) json["copies"].push_back(copy_json(copy));
+  return json;
+}
+
+Json lead_json(const Finding& lead) {
+  const Place& place = lead.place_to_look();
+  Json json = {{"kind", lead.kind_name()}};
+  json.update(lines_json(place.path, place.function->name, place.start_line, place.end_line));
+  json.update(
+      {{"message", question(lead)}, {"confidence", rounded(lead.confidence)}, {"reasons", lead.reasons}});
+  if (lead.fix) json["fix"] = past_json(*lead.fix);
+  if (lead.kind == Finding::MissedCopy)
+    json["edit"] =
+        lines_json(lead.place.path, lead.place.function->name, lead.place.start_line, lead.place.end_line);
   return json;
 }
 
@@ -75,10 +88,13 @@ Json to_json(const Report& report) {
   }
   Json findings = Json::array();
   for (const Finding& finding : report.findings) findings.push_back(finding_json(finding));
+  Json leads = Json::array();
+  for (const Finding& lead : report.leads) leads.push_back(lead_json(lead));
   return {{"commit", report.commit ? Json(*report.commit) : Json()},
           {"risk", rounded(report.risk)},
           {"functions", std::move(functions)},
           {"findings", std::move(findings)},
+          {"leads", std::move(leads)},
           {"skipped", to_json(report.skipped)},
           {"left_out", to_json(report.left_out)},
           {"notices", report.notices},

@@ -1,5 +1,7 @@
 #include "report/review_text.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/progress.h"
@@ -11,6 +13,8 @@ namespace {
 
 constexpr size_t kCodeLines = 8;
 constexpr size_t kDiffLines = 20;
+constexpr size_t kCopiesInFull = 3;
+constexpr size_t kCopiesByName = 10;
 
 void show_suggestion(Terminal& out, const Place& place) {
   out.show(
@@ -26,6 +30,24 @@ void show_past(Terminal& out, std::string_view role, const PastFix& change, size
                 lines));
 }
 
+void show_other_copies(Terminal& out, std::span<const Place> copies) {
+  for (const Place& copy : copies.first(std::min(copies.size(), kCopiesByName)))
+    out.say("  copy in ", Terminal::Cyan)
+        .line(fmt::format("{} ({})", copy.function->name, position_of(copy)));
+  if (copies.size() > kCopiesByName)
+    out.line(fmt::format("  and {} more; --format lines lists all", copies.size() - kCopiesByName),
+             Terminal::Dim);
+}
+
+void show_lead(Terminal& out, const Finding& lead) {
+  const Place& place = lead.place_to_look();
+  out.say(position_of(place) + ": ", Terminal::Bold).say("lead: ", Terminal::Cyan).say(question(lead));
+  out.line(fmt::format(" [{}]", lead.kind_name()), Terminal::Dim);
+  Excerpt excerpt = place_excerpt(place, 0);
+  excerpt.resize(std::min<size_t>(excerpt.size(), 1));
+  out.show(tidy(excerpt, 1));
+}
+
 void show_details(Terminal& out, const Finding& finding) {
   const Place& place = finding.place;
   if (finding.kind == Finding::KnownBug) {
@@ -37,12 +59,14 @@ void show_details(Terminal& out, const Finding& finding) {
     if (place.suggestion) show_suggestion(out, place);
   } else if (finding.kind == Finding::MissedCopy) {
     out.show(tidy(diff_excerpt(finding.before, place.function, 1), kDiffLines));
-    for (const Place& copy : finding.copies) {
+    const size_t in_full = finding.copies.size() > kCopiesInFull + 1 ? kCopiesInFull : finding.copies.size();
+    for (const Place& copy : std::span(finding.copies).first(in_full)) {
       out.say("  copy in ", Terminal::Cyan)
           .say(fmt::format("{} ({})", copy.function->name, position_of(copy)));
       out.line(copy.suggestion ? ", with the same edit:" : ":");
       copy.suggestion ? show_suggestion(out, copy) : out.show(tidy(place_excerpt(copy, 1), kCodeLines));
     }
+    show_other_copies(out, std::span(finding.copies).subspan(in_full));
   } else {
     for (const std::string& reason : finding.reasons) out.line("  - " + reason);
     if (finding.inducing) show_past(out, "induced by", *finding.inducing, kCodeLines);
@@ -57,14 +81,24 @@ void show_finding(Terminal& out, const Finding& finding) {
           finding.is_warning() ? Terminal::Yellow : Terminal::Cyan);
   out.say(headline(finding), Terminal::Bold).line(fmt::format(" [{}]", finding.kind_name()), Terminal::Dim);
   show_details(out, finding);
+  if (finding.is_warning() && !finding.reasons.empty())
+    out.say("  why: ", Terminal::Cyan).line(fmt::format("{}", fmt::join(finding.reasons, "; ")));
 }
 
 void show_warning_rates(Terminal& out, const ReplaySummary& summary) {
   const auto commits = static_cast<double>(summary.code_commits);
+  const auto percent = [](size_t part, size_t whole) {
+    return 100 * ratio(static_cast<double>(part), static_cast<double>(whole));
+  };
+  out.line(confirmed_share(summary), Terminal::Bold);
   out.line(fmt::format("Replayed {}, each knowing only its ancestors; {} changed a function.",
                        counted(summary.commits, "commit"), summary.code_commits));
-  out.line(fmt::format("{} of those got a warning ({:.1f}%).", summary.warned_commits,
-                       100 * ratio(static_cast<double>(summary.warned_commits), commits)));
+  out.line(fmt::format("{} of those got a warning ({:.1f}%), and {} more a lead ({:.1f}%).",
+                       summary.warned_commits, percent(summary.warned_commits, summary.code_commits),
+                       summary.led_commits, percent(summary.led_commits, summary.code_commits)));
+  if (summary.leads > 0)
+    out.line(fmt::format("{} of {} later got the same edit ({:.0f}%).", summary.confirmed_leads,
+                         counted(summary.leads, "lead"), percent(summary.confirmed_leads, summary.leads)));
   out.line().line("               warnings  per 100 commits  later got the same edit  or another fix",
                   Terminal::Bold);
   for (const Finding::Kind kind : {Finding::KnownBug, Finding::MissedCopy}) {
@@ -73,15 +107,14 @@ void show_warning_rates(Terminal& out, const ReplaySummary& summary) {
       outcomes[caught.outcome] += static_cast<size_t>(caught.finding.kind == kind);
     const size_t all = outcomes[0] + outcomes[1] + outcomes[2];
     out.line(fmt::format("{:<15}{:>8}{:>17.2f}{:>25}{:>16}", Finding::kKindNames[kind], all,
-                         100 * ratio(static_cast<double>(all), commits), outcomes[Catch::SameEdit],
-                         outcomes[Catch::OtherFix]));
+                         100 * ratio(static_cast<double>(all), commits), outcomes[Fate::SameEdit],
+                         outcomes[Fate::OtherFix]));
   }
 }
 
 void show_rankings(Terminal& out, const ReplaySummary& summary) {
   const Ranking risk(summary.by_risk);
-  out.line().line(
-      fmt::format("{} of {} changed functions got a risk note.", summary.notes, summary.functions));
+  out.line();
   if (risk.positives() == 0) {
     out.line("No change over a year old was later fixed, so risk cannot be measured here.");
     return;
@@ -124,22 +157,33 @@ void show_findings(Terminal& out, const Report& report) {
     }
     out.line();
   }
+  for (const Finding& lead : report.leads) show_lead(out, lead);
+  if (report.more_leads > 0) out.line("There are more leads; --leads N shows N of them.", Terminal::Dim);
+  if (!report.leads.empty()) out.line();
   show_skipped(out, report.skipped);
 }
 
+std::string confirmed_share(const ReplaySummary& summary) {
+  const auto confirmed = std::ranges::count(summary.catches, Fate::SameEdit, &Catch::outcome);
+  if (summary.catches.empty()) return "No commit would have got a warning.";
+  return fmt::format(
+      "A later commit confirmed {} of {} ({:.0f}%) by making the same edit there.", confirmed,
+      counted(summary.catches.size(), "warning"),
+      100 * ratio(static_cast<double>(confirmed), static_cast<double>(summary.catches.size())));
+}
+
 void show_replay(Terminal& out, const ReplaySummary& summary, size_t shown) {
+  show_warning_rates(out, summary);
+  show_rankings(out, summary);
   for (const Catch& caught : std::span(summary.catches).first(std::min(shown, summary.catches.size()))) {
-    out.say("In ", Terminal::Cyan).line(describe(caught.commit));
+    out.line().say("In ", Terminal::Cyan).line(describe(caught.commit));
     show_finding(out, caught.finding);
-    if (caught.outcome != Catch::Unconfirmed) {
-      out.say(caught.outcome == Catch::SameEdit ? "  later given that edit by " : "  later fixed by ",
+    if (caught.outcome != Fate::Unconfirmed) {
+      out.say(caught.outcome == Fate::SameEdit ? "  later given that edit by " : "  later fixed by ",
               Terminal::Green)
           .line(describe(caught.confirmation));
     }
-    out.line();
   }
-  show_warning_rates(out, summary);
-  show_rankings(out, summary);
 }
 
 }  // namespace dejabug

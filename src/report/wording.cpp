@@ -32,7 +32,9 @@ std::string headline(const Finding& finding) {
   const std::string& name = finding.place.function->name;
   switch (finding.kind) {
     case Finding::KnownBug:
-      return fmt::format("{} has a bug that was fixed before{}", name,
+      if (finding.loss == Finding::LostInMerge) return fmt::format("this merge loses a fix to {}", name);
+      if (finding.loss == Finding::Undone) return fmt::format("this change takes a fix out of {}", name);
+      return fmt::format("{} has code that was fixed before{}", name,
                          finding.fix->repository.empty() ? "" : " in " + finding.fix->repository);
     case Finding::MissedCopy:
       return fmt::format("{} is edited here, but {} the old code", name,
@@ -46,6 +48,21 @@ std::string headline(const Finding& finding) {
       return fmt::format("review {} first: about {:.0f}% of changes like this later needed a fix", name,
                          100 * finding.confidence);
   }
+}
+
+std::string question(const Finding& lead) {
+  const std::string& name = lead.place_to_look().function->name;
+  if (lead.kind == Finding::MissedCopy) {
+    const bool is_same_function = lead.copies.front().function.function == lead.place.function.function;
+    return fmt::format("{} has the code that was edited at {}{}: does it need this too?", name,
+                       position_of(lead.place), is_same_function ? " once more" : "");
+  }
+  const std::string fix =
+      lead.fix->commit.message.empty() ? short_id(lead.fix->commit.id) : describe(*lead.fix);
+  if (lead.loss != Finding::None)
+    return fmt::format("this takes the fix {} out of {}: is its case still handled?", fix, name);
+  return fmt::format("{} has code that {} changed in {}: does it need this too?", name, fix,
+                     lead.fix->after->name);
 }
 
 std::string describe(const LeftOut& left_out) {
@@ -66,7 +83,9 @@ std::string tally(const Report& report) {
   const size_t warnings =
       std::ranges::count_if(groups, [](const auto& group) { return group.front()->is_warning(); });
   std::string text = warnings == 0 ? "No warnings" : counted(warnings, "warning");
-  if (groups.size() > warnings) text += " and " + counted(groups.size() - warnings, "note");
+  const size_t notes = groups.size() - warnings;
+  if (!report.leads.empty()) text += (notes > 0 ? ", " : " and ") + counted(report.leads.size(), "lead");
+  if (notes > 0) text += " and " + counted(notes, "note");
   text += fmt::format(" in {}, from {} in {}",
                       report.audited_functions > 0 ? counted(report.audited_functions, "function")
                                                    : counted(report.functions.size(), "changed function"),

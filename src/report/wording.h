@@ -19,6 +19,8 @@ std::string describe(const PastFix& change);
 std::string position_of(const Place& place);
 
 std::string headline(const Finding& finding);
+// A lead is put as a question.
+std::string question(const Finding& lead);
 
 // What was examined and what was found, in one line.
 std::string tally(const Report& report);

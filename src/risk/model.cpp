@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/json.h"
 
@@ -14,23 +13,6 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr size_t kMaxReasons = 3;
-
-double logistic(double log_odds) {
-  return 1 / (1 + std::exp(-log_odds));
-}
-
-// Calls `visit(node, child)` along the path that the features take, and returns the leaf's value.
-template <class Visit>
-float descend(const std::vector<RiskModel::Node>& tree, const Features& features, const Visit& visit) {
-  const RiskModel::Node* node = tree.data();
-  while (node->feature != kFeatureCount) {
-    const RiskModel::Node* child =
-        &tree[node->below + static_cast<uint32_t>(features[node->feature] >= node->threshold)];
-    visit(*node, *child);
-    node = child;
-  }
-  return node->value;
-}
 
 }  // namespace
 
@@ -44,15 +26,13 @@ RiskModel RiskModel::parse(std::string_view text) {
   if (file.at("format") != kFormatVersion || file.at("features") != Json(kFeatureNames)) {
     throw Error("the risk model was trained for other features; run train-risk again");
   }
-  RiskModel model{.bias = file.at("bias"),
-                  .note_threshold = file.at("note_threshold"),
-                  .commit_slope = file.at("commit_slope"),
-                  .commit_bias = file.at("commit_bias")};
+  RiskModel model{
+      {.bias = file.at("bias")}, file.at("note_threshold"), file.at("commit_slope"), file.at("commit_bias")};
   for (const Json& tree : file.at("trees")) {
     std::vector<Node>& nodes = model.trees.emplace_back();
     for (const Json& node : tree) {
       nodes.push_back(node.is_array() ? Node{node.at(0), node.at(1), node.at(2), node.at(3)}
-                                      : Node{kFeatureCount, 0, 0, node});
+                                      : Node{0, 0, 0, node});
     }
   }
   return model;
@@ -71,7 +51,7 @@ std::string RiskModel::serialize() const {
     text += &tree == trees.data() ? "\n" : ",\n";
     for (const Node& node : tree) {
       text += &node == tree.data() ? '[' : ',';
-      text += node.feature == kFeatureCount
+      text += node.below == 0
                   ? fmt::format("{:.4f}", node.value)
                   : fmt::format("[{},{},{},{:.4f}]", node.feature, node.threshold, node.below, node.value);
     }
@@ -81,10 +61,7 @@ std::string RiskModel::serialize() const {
 }
 
 double RiskModel::probability(const Features& features) const {
-  double log_odds = bias;
-  for (const std::vector<Node>& tree : trees)
-    log_odds += descend(tree, features, [](const Node&, const Node&) {});
-  return logistic(log_odds);
+  return logistic(log_odds(features));
 }
 
 double RiskModel::commit_probability(double summed_probabilities) const {
@@ -93,17 +70,9 @@ double RiskModel::commit_probability(double summed_probabilities) const {
 }
 
 std::vector<std::string> RiskModel::reasons(const Features& features) const {
-  std::array<double, kFeatureCount> effects{};
-  for (const std::vector<Node>& tree : trees) {
-    descend(tree, features,
-            [&](const Node& node, const Node& child) { effects[node.feature] += child.value - node.value; });
-  }
-  std::array<uint8_t, kFeatureCount> order{};
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](uint8_t feature) { return effects[feature]; });
   std::vector<std::string> found;
-  for (const uint8_t feature : order) {
-    if (effects[feature] <= 0 || found.size() == kMaxReasons) break;
+  for (const uint32_t feature : strongest(features)) {
+    if (found.size() == kMaxReasons) break;
     std::string reason = describe(static_cast<Feature>(feature), features);
     if (!reason.empty() && std::ranges::find(found, reason) == found.end())
       found.push_back(std::move(reason));

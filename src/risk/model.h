@@ -6,22 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "risk/boosted_trees.h"
 #include "risk/features.h"
 
 namespace dejabug {
 
 // Boosted trees that give the probability that a later fix will edit what a change wrote in a function.
 // docs/risk-model.md describes the model and its file.
-struct RiskModel {
-  struct Node {
-    uint32_t feature;  // kFeatureCount in a leaf.
-    float threshold;
-    uint32_t below;  // The child for smaller values; the other follows it.
-    float value;     // The mean log-odds under this node.
-  };
-
-  std::vector<std::vector<Node>> trees;
-  double bias = 0;
+struct RiskModel : BoostedTrees {
   double note_threshold = 1;  // About 2% of changed functions reach it.
   // A commit's log-odds are linear in the logarithm of its functions' summed probabilities.
   double commit_slope = 1;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "detect/evidence.h"
+
+namespace dejabug {
+
+// A clue in plain words; empty where its value would not read as a reason to look.
+std::string reason_from(Clue::Id clue, const Evidence& evidence);
+
+}  // namespace dejabug

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "changes/snapshot.h"
+#include "detect/clues.h"
+#include "detect/findings.h"
+#include "history/version_reader.h"
+
+namespace dejabug {
+
+// Turns weighed candidates into what a report shows. The arguments must outlive it.
+struct Verdicts {
+  const Scene& scene;
+  const Snapshot& files;  // Once the change is made.
+  VersionReader& versions;
+  const Settings& settings;
+  size_t leads;           // How many to show.
+  double lead_threshold;  // The least probability of one.
+
+  // Warnings and leads already in the report keep their places.
+  void add_to(Report& report, std::vector<Candidate> candidates) const;
+};
+
+}  // namespace dejabug

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "judge_data.h"
+
+namespace dejabug {
+
+// For each sample.
+struct Assessment {
+  std::vector<double> scores;  // Log-odds.
+  std::vector<double> truths;  // 1 or 0 if it is labelled, else an estimate made with hindsight.
+};
+
+// The best real candidate of each checked commit that has one; the highest first.
+std::vector<size_t> best_of_commits(const JudgeData& data, const std::vector<double>& scores);
+
+// The probability that the best candidate of this share of the checked commits reaches.
+double threshold_for(const JudgeData& data, const Assessment& assessment, double share);
+
+// One line: how many repeats are shown, and how many of the best candidates are true, at a few volumes.
+std::string describe_ranking(const JudgeData& data, const Assessment& assessment);
+
+// A line for each band of probability: how many of its candidates are true.
+std::vector<std::string> describe_calibration(const JudgeData& data, const Assessment& assessment);
+
+}  // namespace dejabug
