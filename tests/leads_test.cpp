@@ -52,6 +52,16 @@ TEST_F(Leads, ObeyIgnoreCommentsAndExcludedPaths) {
   EXPECT_THAT(leads("--leads 5"), IsEmpty());
 }
 
+TEST_F(Repo, AnAcceptedWarningDoesNotComeBackAsALead) {
+  commit_bug_and_fix();
+  stage("Invoices.java", java("Invoices", kBuggy));
+  run("dejabug check --write-baseline");
+  write(".dejabug.toml", "[check]\nmin_confidence = 0.9\n");
+  EXPECT_THAT(leads(), IsEmpty());
+  run("rm .dejabug-baseline");
+  EXPECT_THAT(leads(), ElementsAre("known-bug Invoices.java:4"));
+}
+
 TEST_F(Repo, ThreeLeadsAreShownUnlessASettingOrOptionSaysOtherwise) {
   const auto source = [](std::string_view sign) {
     std::string members;

@@ -34,7 +34,7 @@ TEST_F(Ordinary, AHookSeesTheTemporaryIndexAlsoInALinkedWorktree) {
        {"git commit -qam Undo", "git commit -qm Undo Orders.java", "cd ../linked; git commit -qam Undo"}) {
     write(command.starts_with("cd") ? "../linked/Orders.java" : "Orders.java", java("Orders", kBuggy));
     run("rm -f seen; " + command + "; git reset -q --hard HEAD^");
-    EXPECT_THAT(warnings_in(parse_json(read("seen"))), ElementsAre("known-bug Orders.java:4")) << command;
+    EXPECT_THAT(leads_in(parse_json(read("seen"))), ElementsAre("known-bug Orders.java:4")) << command;
   }
   EXPECT_EQ(run("find .git -name index.sqlite"), ".git/dejabug/index.sqlite\n");
 }
@@ -128,7 +128,7 @@ TEST_F(Ordinary, ASquashedFixCountsOnce) {
   EXPECT_EQ(warnings(), kCaught);
   run("git reset -q --hard");
   stage("Orders.java", java("Orders", kBuggy));
-  EXPECT_THAT(warnings(), ElementsAre("known-bug Orders.java:4"));
+  EXPECT_THAT(leads(), ElementsAre("known-bug Orders.java:4"));
 }
 
 TEST_F(Ordinary, AMissingBlobIsReportedAsSkipped) {

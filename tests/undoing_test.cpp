@@ -62,6 +62,23 @@ TEST_F(Undoing, AStaleFileIsAWarningUnlessTheMessageIsAboutTheFix) {
   EXPECT_THAT(leads("HEAD"), ElementsAre("known-bug Orders.java:4"));
 }
 
+TEST_F(Undoing, AnOldFileAloneIsALeadButWithNewCodeElsewhereAWarning) {
+  commit_bug_and_fix();
+  stage("Orders.java", java("Orders", kBuggy));
+  EXPECT_THAT(leads(), ElementsAre("known-bug Orders.java:4"));
+  stage("Totals.java", java("Totals", "    int total() { return total; }\n"));
+  EXPECT_THAT(warnings(), ElementsAre("known-bug Orders.java:4"));
+}
+
+TEST_F(Undoing, AFileThatKeepsLaterWorkIsNotStale) {
+  commit_bug_and_fix();
+  const std::string count = "    int count() { return count; }\n";
+  commit("Orders.java", java("Orders", kFixed + count), "Add a count");
+  stage("Orders.java", java("Orders", std::string(kBuggy) + count + "    int total() { return total; }\n"));
+  EXPECT_THAT(warnings(), IsEmpty());
+  EXPECT_THAT(leads(), ElementsAre("known-bug Orders.java:4"));
+}
+
 TEST_F(Undoing, ARevertIsALeadAndThenTheFixStopsCounting) {
   commit_bug_and_fix();
   run("git revert -n HEAD");
@@ -85,9 +102,11 @@ TEST_F(Repo, UndoingAFixToAConstantOrMacroIsCaughtAndPatched) {
     commit(path, buggy, "Start");
     commit(path, fixed, "Fix wrong results");
     stage(path, buggy);
+    EXPECT_THAT(leads(), ElementsAre("known-bug " + path + ":2"));
+    stage(path, buggy + "// More.\n");
     EXPECT_THAT(warnings(), ElementsAre("known-bug " + path + ":2"));
     run("dejabug check --format patch | git apply --index");
-    EXPECT_EQ(read(path), fixed);
+    EXPECT_EQ(read(path), fixed + "// More.\n");
     stage(path, replaced(fixed, "2", "3"));
     EXPECT_THAT(warnings(), IsEmpty());
     run("git reset -q --hard");
@@ -105,7 +124,8 @@ TEST_F(Repo, UndoingALargeFixIsCaughtButNotAChangeToOneOfItsParts) {
   commit("Signs.java", source(24), "Fix wrong signs");
   stage("Signs.java", source(23));
   EXPECT_THAT(warnings(), IsEmpty());
-  stage("Signs.java", source(0));
+  EXPECT_THAT(leads(), IsEmpty());
+  stage("Signs.java", "import java.util.List;\n" + source(0));
   EXPECT_EQ(warnings().size(), 24U);
 }
 

@@ -45,7 +45,7 @@ bool Hindsight::is_settled(uint32_t commit) const {
 Catch Hindsight::follow(uint32_t commit, const Finding& finding) const {
   Fate best;
   for (const Place& place : finding.copies.empty() ? std::span(&finding.place, 1) : finding.copies) {
-    const Fate found = fate(commit, place.path, *place.function, place.statements.begin, place.tweak);
+    const Fate found = fate(commit, place.path, *place.function, place.tweak_statement, place.tweak);
     if (best.outcome != Fate::SameEdit && found.outcome != Fate::Unconfirmed) best = found;
   }
   return {{.id = history_.id(commit)},

@@ -22,7 +22,7 @@ ExitStatus run(const AuditOptions& options) {
 
 void add_audit(Command& parent) {
   auto options = std::make_shared<AuditOptions>();
-  Command command = parent.add("audit", "Find bugs that were fixed once and live on elsewhere",
+  Command command = parent.add("audit", "Find code that was fixed in one place and lives on in another",
                                "  dejabug audit\n"
                                "  dejabug audit --format patch > fixes.patch");
   command.text("revision", options->revision, "The commit whose tree is searched");

@@ -23,7 +23,9 @@ struct Place {
   uint32_t end_line = 0;
   Range statements;
   std::optional<Suggestion> suggestion;
-  uint32_t tweak = 0;  // The identity of the one that it may need.
+  // The identity of the tweak that it may need, and the statement where.
+  uint32_t tweak = 0;
+  uint32_t tweak_statement = 0;
 
   static Place whole(std::string path, std::string object, const PlacedFunction& function) {
     return {std::move(path),     std::move(object),   function,

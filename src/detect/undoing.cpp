@@ -1,5 +1,7 @@
 #include "detect/undoing.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <map>
 #include <set>
 
@@ -9,13 +11,14 @@
 #include "detect/clues.h"
 #include "match/matcher.h"
 #include "patch/suggestion.h"
+#include "base/hash.h"
 
 namespace dejabug {
 namespace {
 
 // They are fixed, since real accidents are too rare to measure.
 constexpr double kOfMerge = 0.9;
-constexpr double kOfStaleFile = 0.7;
+constexpr double kOfStaleFile = 0.6;
 constexpr double kOfRevert = 0.2;
 // Nobody keeps an old copy of a file open for longer.
 constexpr double kStaleDays = 60;
@@ -106,6 +109,7 @@ Finding finding_of(const Changeset& changeset, const FunctionChange& change, con
     finding.place.narrow_to(shown_statements(site, *change.after));
   }
   if (!fix.tweaks.empty()) finding.place.tweak = fix.tweaks.front().identity;
+ finding.place.tweak_statement = finding.place.statements.begin;
   
   finding.place.suggestion = carry_over(edits_of(fix), match, *change.after);
   if (!finding.place.suggestion && change.after->content == fix.before->content)
@@ -116,7 +120,7 @@ Finding finding_of(const Changeset& changeset, const FunctionChange& change, con
 // Whether the message is about taking something out, or about the code in question.
 bool speaks_of(const std::string& message, const PastFix& fix, const std::string& fix_message) {
   static const Pattern takes_out(
-      R"((?i)\b(?:revert|undo|roll\w* ?back|back|remov|drop|delet|restor|no longer|instead|again|simplif|clean|replac|rid of|stop|don'?t|do not|unne|regress|better|fix|bug))");
+      R"((?i)\b(?:revert|undo|roll\w* ?back|back|redo|mov|remov|drop|delet|restor|no longer|instead|again|simplif|clean|replac|rid of|stop|don'?t|do not|unne|regress|better|fix|bug))");
   if (takes_out.found_in(message)) return true;
   std::string about =
       fmt::format("{} {}", fix.after->short_name(), fix_message.substr(0, fix_message.find('\n')));
@@ -176,7 +180,7 @@ class Losses {
       return days_between(history_.commits()[commit].time, knowledge_.now()) <= kStaleDays;
     };
     for (const std::vector<Undone>& undone : undone_fixes(knowledge_, changeset, is_recent)) {
-      if (is_recent(commit_of(undone)) && is_stale_copy(undone) && !is_intended(undone)) {
+      if (is_recent(commit_of(undone)) && is_stale_copy(changeset, undone) && !is_intended(undone)) {
         add(changeset, undone, Finding::Undone, kOfStaleFile);
       } else if (2 * undone.size() > index_.entries()[undone.front().entry].of_commit) {
         add(changeset, undone, Finding::Undone, kOfRevert);
@@ -192,19 +196,30 @@ class Losses {
     return index_.entries()[undone.front().entry].commit;
   }
 
-  // An old copy of a file lacks all that the fix did to that file, and all that came after it.
-  bool is_stale_copy(const std::vector<Undone>& undone) const {
-    const uint32_t commit = commit_of(undone);
-    const FunctionChange& first = *undone.front().change;
-    const uint32_t path = history_.find_string(first.old_path);
-    const auto fixed_there = std::ranges::count_if(
-        history_.net_changes_of(commit),
-        [&](const Change& change) { return change.path == path && change.changes_behaviour(); });
-    if (std::ranges::count(undone, first.old_path, [](const Undone& one) { return one.change->old_path; }) <
-        fixed_there)
-      return false;
+  // An old copy of a file lacks the fix to the letter, and all that the file gained with it and after it.
+  // If the change does nothing else, that is its point.
+  bool is_stale_copy(const Changeset& changeset, const std::vector<Undone>& undone) const {
+    const FunctionChange& change = *undone.front().change;
     const std::shared_ptr<const PastFix> fix = index_.past_fix(undone.front().entry);
-    return first.before->content == fix->after->content || first.after->content == fix->before->content;
+    const auto lines_in = [&](const std::string& object) {
+      const auto file = sources_.file(object, *change.after->language);
+      absl::flat_hash_set<uint64_t> lines;
+      for (const std::string_view line : split_lines(file->text)) lines.insert(hash_bytes(trim(line)));
+      return lines;
+    };
+    const auto before_fix = lines_in(fmt::format("{}^:{}", fix->commit.id, fix->path));
+    const auto before = lines_in(fmt::format("{}:{}", occasion_.base, change.old_path));
+    absl::flat_hash_set<std::string_view> undone_paths;
+    for (const Undone& one : undone) undone_paths.insert(one.change->path);
+    bool has_other_work = std::ranges::any_of(changeset.functions, [&](const FunctionChange& other) {
+      return !other.in_tests && !other.before && !undone_paths.contains(other.path);
+    });
+    for (const uint64_t line : lines_in(*new_blob(changeset, change.path))) {
+      if (before_fix.contains(line)) continue;
+      if (before.contains(line)) return false;
+      has_other_work = true;
+    }
+    return has_other_work;
   }
 
   bool is_intended(const std::vector<Undone>& undone) {

@@ -50,11 +50,11 @@ std::vector<Place> places_of(const Verdicts& verdicts, const Target& target) {
   return places;
 }
 
-// Points the place at the candidate's statements. Where the whole edit fits there, it gets a suggestion.
-void aim(const Knowledge& knowledge, const Candidate& candidate, bool wants_suggestion, Place& place) {
+// Points the place at the candidate's statements. Where the whole edit fits there, a warning gets a suggestion.
+void aim(const Knowledge& knowledge, const Candidate& candidate, bool is_warning, Place& place) {
   const PastFix& code = *candidate.precedent->code;
   const Function& target = *place.function;
-  place.tweak = candidate.tweak().identity;
+  
   std::vector<Edit> edits = code.edits;
   if (!candidate.is_of_past_fix() && code.before->kind == Function::Callable)
     std::erase_if(edits, [](const Edit& edit) { return edit.removed.contains(0); });
@@ -67,11 +67,20 @@ void aim(const Knowledge& knowledge, const Candidate& candidate, bool wants_sugg
   });
   const bool fits = match.on_old_side() && site != match.sites.end();
   place.narrow_to(shown_statements(fits ? *site : Site{.statements = candidate.statements}, target));
+  place.tweak = candidate.tweak().identity;
+ place.tweak_statement = candidate.statements.begin;
+  if (!is_warning) {
+    // Its statements stay those that a warning would have, since the baseline goes by them.
+    const Range lines = target.line_range(shown_statements({.statements = candidate.stretch}, target));
+    place.start_line = place.function.start_line + lines.begin;
+    place.end_line = place.function.start_line + lines.end - 1;
+    return;
+  }
   const Change* fix = candidate.precedent->fix;
   const bool is_whole = candidate.is_of_past_fix()
                             ? fix == nullptr || knowledge.reverted_parts(*fix).empty()
                             : !changes_parameters(*code.before, *code.after) && match.new_share == 0;
-  if (wants_suggestion && fits && is_whole) place.suggestion = carry_over(source, match, target, &*site);
+  if (fits && is_whole) place.suggestion = carry_over(source, match, target, &*site);
 }
 
 // One for each place of the target.
@@ -177,9 +186,7 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
     // Whether an author means to take a fix out is for the circumstances to say; see undoing.h.
     return candidate.probability >= settings.min_confidence && !takes_fix_out(candidate);
   };
-  std::erase_if(candidates, [&](const Candidate& one) {
-    return !is_warning(one) && (leads == 0 || one.probability < lead_threshold);
-  });
+  std::erase_if(candidates, [&](const Candidate& one) { return !is_warning(one) && leads == 0; });
   std::ranges::stable_sort(candidates, std::greater(), [&](const Candidate& one) {
     return std::tuple(is_warning(one), is_warning(one) && one.is_of_past_fix(), one.probability);
   });
@@ -192,6 +199,8 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
   const Silencer silencer(files.sources(), settings);
   for (size_t i = 0; i < candidates.size() && (i < warnings || report.leads.size() < leads + kCountedLeads);
        ++i) {
+    const bool is_first = report.leads.empty() && std::ranges::none_of(report.findings, &Finding::is_warning);
+    if (i >= warnings && candidates[i].probability < lead_threshold * (is_first ? 1 : kShareOfFurtherLeads)) break;
     if (collector.is_in_doubt(candidates[i]) || (i >= warnings && collector.names(*candidates[i].target)))
       continue;
     for (Finding& finding :

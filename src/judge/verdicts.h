@@ -17,7 +17,10 @@ struct Verdicts {
   VersionReader& versions;
   const Settings& settings;
   size_t leads;           // How many to show.
-  double lead_threshold;  // The least probability of one.
+  double lead_threshold;  // The least probability of the first.
+
+  // A reader who has stopped for one finding loses little by a second that is less likely.
+  static constexpr double kShareOfFurtherLeads = 0.5;
 
   // Warnings and leads already in the report keep their places.
   void add_to(Report& report, std::vector<Candidate> candidates) const;

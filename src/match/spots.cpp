@@ -169,6 +169,18 @@ bool touches(Range a, Range b) {
   return a.empty() || b.empty() ? a.begin <= b.end && b.begin <= a.end : a.begin < b.end && b.begin < a.end;
 }
 
+Range stretch_around(const Spot& spot, std::span<const Spot> spots) {
+  constexpr uint32_t kReach = 10;
+  const Range own = spot.site.statements;
+  Range stretch = own;
+  for (const Spot& other : spots) {
+    const Range theirs = other.site.statements;
+    if (other.tweak != spot.tweak && other.is_firm() && theirs.end + kReach >= own.begin && theirs.begin <= own.end + kReach)
+      stretch = {std::min(stretch.begin, theirs.begin), std::max(stretch.end, theirs.end)};
+  }
+  return stretch;
+}
+
 std::vector<uint32_t> anchors_of(const Function& before, const Tweak& tweak) {
   if (tweak.kind != Tweak::Inserted) return {tweak.old_lead};
   const auto is_passed = [&](uint32_t index) {

@@ -30,6 +30,9 @@ struct Spot {
   uint32_t matched = 0;  // The statement of the target that stands for it.
   uint32_t rivals = 0;   // Other places in the target that fit as well.
   Site site;             // Its statements are the matched one, or for an insertion the gap beside it.
+
+  // Whether the code beside it agrees too.
+  bool is_firm() const { return site.adjacent == 2 || (fit >= Fit::Phrase && site.adjacent == 1); }
 };
 
 // The statements that mark a tweak's place: the edited one, or those on both sides of a gap.
@@ -38,6 +41,9 @@ std::vector<uint32_t> anchors_of(const Function& before, const Tweak& tweak);
 // The best few for each tweak, among the places that `admits` accepts; the most code in common first.
 std::vector<Spot> find_spots(const Function& before, const Function& after, std::span<const Tweak> tweaks,
                              const Function& target, const std::function<bool(Range)>& admits);
+
+// The statements from a spot to the firm spots of other tweaks near it.
+Range stretch_around(const Spot& spot, std::span<const Spot> spots);
 
 // Whether the ranges overlap. An empty one, which is a gap, need only be next to the other.
 bool touches(Range a, Range b);
