@@ -11,7 +11,7 @@ namespace dejabug {
 namespace {
 
 // Of the mined commits. They all edit the product's functions, so of all commits it is about a tenth.
-constexpr double kLeadShare = 0.16;
+constexpr double kLeadShare = 0.13;
 
 void train(std::vector<std::string> arguments) {
   const bool by_group = std::erase(arguments, "--groups") > 0;

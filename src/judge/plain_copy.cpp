@@ -9,7 +9,7 @@ namespace {
 
 // The least value of each.
 constexpr std::pair<Clue::Id, float> kLikeness[] = {{Clue::kFit, static_cast<float>(Fit::Same)},
-                                                    {Clue::kContext, 25},
+                                                    {Clue::kContext, 40},
                                                     {Clue::kContextShare, 0.8},
                                                     {Clue::kNearbySimilarity, 0.7},
                                                     {Clue::kMatchedShare, 0.99}};
@@ -18,7 +18,9 @@ constexpr Clue::Id kDoubts[] = {
     // The two have gone their own ways, or the edit may be meant for just one.
     Clue::kTargetEditedAlone,  Clue::kTargetEdited, Clue::kTargetUndidIt, Clue::kSourceUndidIt,
     Clue::kOppositeNames, Clue::kSuitsSourceName, Clue::kSuitsTargetName, Clue::kSuitsSourceCode, Clue::kSuitsTargetCode,
-    // The target may have it already, or is no second piece of code.
+    Clue::kLeftInSource,
+// The target lacks what it needs, may have it already, or is no second piece of code.
+ Clue::kMissingOwnNames, Clue::kMissingLocals,
     Clue::kHasNewStatement, Clue::kHasNewNames, Clue::kIsNewCode, Clue::kSameFunction, Clue::kIsFixedFunction, Clue::kIsTable,
     // It looks like rewording, a refactoring or a feature.
     Clue::kIsWording, Clue::kOnlyText, Clue::kOnlyNames, Clue::kInHeader, Clue::kUsesNewParameter, Clue::kAddedFunctions, Clue::kRemovedFunctions};
