@@ -13,6 +13,10 @@
 namespace dejabug {
 namespace {
 
+bool is_of_check(const Sample& sample) {
+  return !sample.is_of_audit();
+}
+
 // By commit, the real candidates of checks, the highest first.
 std::map<uint32_t, std::vector<size_t>> by_commit(const JudgeData& data, const std::vector<double>& scores) {
   std::map<uint32_t, std::vector<size_t>> commits;
@@ -59,15 +63,23 @@ size_t commits_in(const JudgeData& data, double share, size_t most) {
 
 }  // namespace
 
-std::vector<size_t> best_of_commits(const JudgeData& data, const std::vector<double>& scores) {
+std::vector<size_t> best_of_each(const JudgeData& data, const std::vector<double>& scores, const std::function<bool(const Sample&)>& admits) {
+  std::map<std::pair<uint32_t, uint64_t>, size_t> by_group;
+  for (size_t i = 0; i < data.samples.size(); ++i) {
+    const Sample& sample = data.samples[i];
+    if (!sample.is_real() || !admits(sample)) continue;
+    size_t& best = by_group.try_emplace({sample.commit, sample.is_of_audit() ? sample.target : 0}, i).first->second;
+    if (scores[i] > scores[best]) best = i;
+  }
   std::vector<size_t> best;
-  for (const auto& [commit, samples] : by_commit(data, scores)) best.push_back(samples.front());
+  best.reserve(by_group.size());
+  for (const auto& [group, i] : by_group) best.push_back(i);
   std::ranges::stable_sort(best, std::greater(), [&](size_t i) { return scores[i]; });
   return best;
 }
 
 double threshold_for(const JudgeData& data, const Assessment& assessment, double share) {
-  const std::vector<size_t> best = best_of_commits(data, assessment.scores);
+  const std::vector<size_t> best = best_of_each(data, assessment.scores, is_of_check);
   return logistic(assessment.scores[best.at(commits_in(data, share, best.size() - 1))]);
 }
 
@@ -79,17 +91,20 @@ std::string describe_ranking(const JudgeData& data, const Assessment& assessment
     const auto shown = std::ranges::count_if(repeats, [&](double one) { return one >= threshold; });
     text += fmt::format(" {:.3f} at {}% of commits;", ratio(static_cast<double>(shown), static_cast<double>(repeats.size())), 100 * share);
   }
-  std::vector<size_t> best = best_of_commits(data, assessment.scores);
+  std::vector<size_t> best = best_of_each(data, assessment.scores, is_of_check);
   best.resize(commits_in(data, 0.01, best.size()));
   return fmt::format("{} at 1%, {}", text, describe_truth(data, assessment, best));
 }
 
 std::vector<std::string> describe_calibration(const JudgeData& data, const Assessment& assessment) {
-  const std::vector<size_t> best = best_of_commits(data, assessment.scores);
+  const std::vector<size_t> best = best_of_each(data, assessment.scores, is_of_check);
+  const std::vector<size_t> audited = best_of_each(data, assessment.scores, &Sample::is_of_audit);
   const auto describe = [&](const std::string& band, const auto& is_inside) {
-    std::vector<size_t> inside;
-    std::ranges::copy_if(best, std::back_inserter(inside), is_inside);
-    return band + ": " + describe_truth(data, assessment, inside);
+    const auto describe_part = [&](std::vector<size_t> samples) {
+      std::erase_if(samples, std::not_fn(is_inside));
+      return describe_truth(data, assessment, samples);
+    };
+    return fmt::format("{}: in checks {}; in audits {}", band, describe_part(best), describe_part(audited));
   };
   std::vector<std::string> lines;
   for (const auto& band : {std::pair(0.05, 0.1), {0.1, 0.2}, {0.2, 0.3}, {0.3, 0.4}, {0.4, 0.5}, {0.5, 1.0}}) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+#include <functional>
 
 #include "judge_data.h"
 
@@ -13,8 +14,9 @@ struct Assessment {
   std::vector<double> truths;  // 1 or 0 if it is labelled, else an estimate made with hindsight.
 };
 
-// The best real candidate of each checked commit that has one; the highest first.
-std::vector<size_t> best_of_commits(const JudgeData& data, const std::vector<double>& scores);
+// Of the real candidates that `admits` accepts, the best of each checked commit and of each audited function;
+// the highest first.
+std::vector<size_t> best_of_each(const JudgeData& data, const std::vector<double>& scores, const std::function<bool(const Sample&)>& admits);
 
 // The probability that the best candidate of this share of the checked commits reaches.
 double threshold_for(const JudgeData& data, const Assessment& assessment, double share);

@@ -106,20 +106,22 @@ Judge JudgeTrainer::fit_judge(uint32_t fold, const std::vector<double>& grades) 
 }
 
 // A logistic fit by gradient descent, on the candidates that users would see first.
-void JudgeTrainer::calibrate() {
-  constexpr double kLeastSeen = 0.15;
-  constexpr int kSteps = 2000;
-  std::vector<size_t> seen = best_of_commits(data_, held_out_.scores);
+Judge::Scale JudgeTrainer::fit_scale(size_t scale) const {
+  constexpr double kLeastSeen = 0.12;
+  constexpr int kSteps = 4000;
+  std::vector<size_t> seen = best_of_each(data_, held_out_.scores, [&](const Sample& sample) { return Judge::scale_of(sample.evidence) == scale; });
   std::erase_if(seen, [&](size_t i) { return logistic(held_out_.scores[i]) < kLeastSeen; });
   const double rate = 1 / static_cast<double>(std::max<size_t>(seen.size(), 1));
+  Judge::Scale line;
   for (int step = 0; step < kSteps; ++step) {
-    const std::pair line(slope_, offset_);
+    const Judge::Scale last = line;
     for (const size_t i : seen) {
-      const double error = logistic((line.first * held_out_.scores[i]) + line.second) - held_out_.truths[i];
-      slope_ -= rate * error * held_out_.scores[i];
-      offset_ -= rate * error;
+      const double error = logistic(last(held_out_.scores[i])) - held_out_.truths[i];
+      line.slope -= rate * error * held_out_.scores[i];
+      line.offset -= rate * error;
     }
   }
+  return line;
 }
 
 const Assessment& JudgeTrainer::validate() {
@@ -135,9 +137,9 @@ const Assessment& JudgeTrainer::validate() {
       held_out_.truths[i] = sample.is_labelled ? static_cast<double>(sample.is_true) : grades[i];
     }
   });
-  calibrate();
+  for (size_t scale = 0; scale < scales_.size(); ++scale) scales_.at(scale) = fit_scale(scale);
   for (size_t i = 0; i < size; ++i) {
-    held_out_.scores[i] = (slope_ * held_out_.scores[i]) + offset_;
+    held_out_.scores[i] = scales_.at(Judge::scale_of(data_.samples[i].evidence))(held_out_.scores[i]);
     if (is_plain_copy(data_.samples[i].evidence)) held_out_.scores[i] = std::max(held_out_.scores[i], 0.0);
   }
   return held_out_;
@@ -145,10 +147,7 @@ const Assessment& JudgeTrainer::validate() {
 
 Judge JudgeTrainer::fit() const {
   Judge judge = fit_judge(kNoFold, grade_all(kNoFold));
-  for (std::vector<BoostedTrees::Node>& tree : judge.trees) {
-    for (BoostedTrees::Node& node : tree) node.value *= static_cast<float>(slope_);
-  }
-  judge.bias = (judge.bias * slope_) + offset_;
+  judge.scales = scales_;
   return judge;
 }
 

@@ -34,14 +34,13 @@ class JudgeTrainer {
   std::vector<float> with_hindsight(const Sample& sample) const;
   std::vector<double> grade_all(uint32_t fold) const;
   Judge fit_judge(uint32_t fold, const std::vector<double>& grades) const;
-  void calibrate();
+  Judge::Scale fit_scale(size_t scale) const;
 
   const JudgeData& data_;
   std::optional<size_t> left_out_;
   std::vector<double> weights_;
   Assessment held_out_;
-  double slope_ = 1;
-  double offset_ = 0;
+  Judge::Scales scales_;
 };
 
 }  // namespace dejabug

@@ -16,7 +16,7 @@ std::string_view judge_model_file();
 namespace {
 
 constexpr std::string_view kFormatLine = "dejabug-judge 1";
-constexpr size_t kHeaderLines = 4;
+constexpr size_t kHeaderLines = 5;
 constexpr size_t kMostReasons = 3;
 
 float number_in(std::string_view text) {
@@ -37,8 +37,10 @@ const Judge& Judge::shipped() {
 Judge Judge::parse(std::string_view text) {
   const std::vector<std::string_view> lines = split_lines(text);
   if (lines.size() < kHeaderLines || lines[0] != kFormatLine) throw Error("this is no model of the judge");
-  Judge judge{{.bias = number_in(words_of(lines[2]).back())}, number_in(words_of(lines[1]).back())};
-  const std::vector<std::string_view> names = words_of(lines[3]);
+  Judge judge{{.bias = number_in(words_of(lines[2]).back())}, {}, number_in(words_of(lines[1]).back())};
+  const std::vector<std::string_view> numbers = words_of(lines[3]);
+  for (size_t at = 1; Scale& scale : judge.scales) scale = {number_in(numbers.at(at++)), number_in(numbers.at(at++))};
+  const std::vector<std::string_view> names = words_of(lines[4]);
   std::vector<uint32_t> clues;
   for (const std::string_view name : std::span(names).subspan(1)) {
     clues.push_back(std::ranges::find(kClues, name, &Clue::name) - kClues.begin());
@@ -61,7 +63,9 @@ Judge Judge::parse(std::string_view text) {
 
 std::string Judge::serialize() const {
   std::string text =
-      fmt::format("{}\nlead_threshold {:.4f}\nbias {:.4f}\nclues", kFormatLine, lead_threshold, bias);
+      fmt::format("{}\nlead_threshold {:.4f}\nbias {:.4f}\nscales", kFormatLine, lead_threshold, bias);
+  for (const Scale& scale : scales) text += fmt::format(" {:.4f} {:.4f}", scale.slope, scale.offset);
+  text += "\nclues";
   for (const Clue& clue : kClues) text += fmt::format(" {}", clue.name);
   for (const std::vector<Node>& tree : trees) {
     for (const Node& node : tree) {
@@ -73,7 +77,7 @@ std::string Judge::serialize() const {
 }
 
 double Judge::probability(const Evidence& evidence) const {
-  return std::max(logistic(log_odds(evidence.values())), is_plain_copy(evidence) ? 0.5 : 0);
+  return std::max(logistic(scales.at(scale_of(evidence))(log_odds(evidence.values()))), is_plain_copy(evidence) ? 0.5 : 0);
 }
 
 double Judge::weigh(std::span<Candidate> candidates) const {

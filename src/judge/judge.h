@@ -13,6 +13,21 @@ namespace dejabug {
 // Turns evidence into the probability that a place needs the edit. docs/judge.md describes the model and its
 // file.
 struct Judge : BoostedTrees {
+  // Turns the trees' sum into log-odds that hold in other projects.
+  struct Scale {
+    double slope = 1;
+    double offset = 0;
+
+    double operator()(double sum) const { return (slope * sum) + offset; }
+  };
+  using Scales = std::array<Scale, 3>;
+
+  // An edit under review, a past fix in a check, and one in an audit each have their own scale.
+  static size_t scale_of(const Evidence& evidence) {
+    return static_cast<size_t>(evidence[Clue::kIsPastFix] > 0) + static_cast<size_t>(evidence[Clue::kIsAudit] > 0);
+  }
+
+  Scales scales;
   double lead_threshold = 1;  // Less likely candidates are shown only on request.
 
   static const Judge& shipped();
