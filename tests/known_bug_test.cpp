@@ -58,7 +58,6 @@ TEST_F(KnownBug, IsFoundWhereAGuardIsMissing) {
   stage("Proxy.java", java("Proxy", replaced(kUnguarded, "        channel.flush",
                                              "        requireOpen(channel);\n        channel.flush")));
   EXPECT_THAT(warnings(), IsEmpty()) << "another guard stands in the gap";
-  
 }
 
 TEST_F(KnownBug, IsQuietOnFixedMovedOrUntouchedCode) {
@@ -105,7 +104,10 @@ TEST_F(KnownBug, AuditFindsTheCopyThatLivesOnAndPatchesIt) {
 }
 
 TEST_F(KnownBug, IsNoWarningWhereTheFixMendedASlipOfCopyAndPaste) {
-  const std::string by_key = "    Item removeKey(Table table, int at) {\n        table.lock(WRITE);\n        Item item = table.findKey(at);\n        table.unlink(item, at);\n        table.unlock(WRITE);\n        return item;\n    }\n";
+  const std::string by_key =
+      "    Item removeKey(Table table, int at) {\n        table.lock(WRITE);\n        Item item = "
+      "table.findKey(at);\n        table.unlink(item, at);\n        table.unlock(WRITE);\n        return "
+      "item;\n    }\n";
   const std::string by_index = replaced(by_key, "Key", "Index");
   commit("Store.java", java("Store", replaced(by_key, "findKey", "findIndex") + by_index), "Remove items");
   stage("Store.java", java("Store", by_key + by_index));

@@ -34,7 +34,8 @@ class Leads : public Repo {
 TEST_F(Leads, NameOtherUsesOfOneCallAndAskAQuestion) {
   const Json report = check("--leads 5");
   EXPECT_THAT(warnings_in(report), IsEmpty());
-  EXPECT_THAT(leads_in(report), testing::UnorderedElementsAre("missed-copy mail.c:5", "missed-copy disk.c:4"));
+  EXPECT_THAT(leads_in(report),
+              testing::UnorderedElementsAre("missed-copy mail.c:5", "missed-copy disk.c:4"));
   EXPECT_GE(report["leads"][0]["confidence"], report["leads"][1]["confidence"]);
   EXPECT_EQ(report["leads"][0]["edit"]["function"], "join");
   expect_snapshot("leads.txt", run("dejabug check --leads 1"));
@@ -102,11 +103,11 @@ TEST(Judge, AClueThatCanOnlyHelpNeverHurts) {
   for (int round = 0; round < 50; ++round) {
     Evidence evidence;
     for (size_t clue = 0; clue < Clue::kCount; ++clue) evidence.set(clue, (random() % 9) / 4.0);
-    const double before = Judge::shipped().probability(evidence);
+    const double before = Judge::shipped().of_trees(evidence);
     for (size_t clue = 0; clue < Clue::kCount; ++clue) {
       Evidence more = evidence;
       more.add(clue, kClues[clue].direction);
-      ASSERT_GE(Judge::shipped().probability(more), before) << kClues[clue].name;
+      ASSERT_GE(Judge::shipped().of_trees(more), before) << kClues[clue].name;
     }
   }
 }

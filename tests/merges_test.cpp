@@ -5,8 +5,8 @@
 #include "app/project.h"
 #include "base/text.h"
 #include "index/knowledge.h"
-#include "sandbox.h"
 #include "index/terms.h"
+#include "sandbox.h"
 
 namespace dejabug {
 namespace {
@@ -77,12 +77,12 @@ TEST_F(Merges, TheLivingVersionsAndWhatTheyHoldAreThoseOfTheTree) {
   for (int step = 0; step < 40; ++step) {
     script += fmt::format("git checkout -q {}\n", branches[random() % 3]);
     const size_t file = random() % 3;
-    script +=
-        random() % 3 == 0
-            ? fmt::format("git merge -q --no-edit {} {}\n", ways[random() % 3], branches[file])
-            : fmt::format(
-                  "echo 'int f() {{ g{}(); return h{}(); }}' >{}.c; git add -A; git commit -q --allow-empty -m Edit\n",
-                  random() % 3, random() % 3, file);
+    script += random() % 3 == 0
+                  ? fmt::format("git merge -q --no-edit {} {}\n", ways[random() % 3], branches[file])
+                  : fmt::format(
+                        "echo 'int f() {{ g{}(); return h{}(); }}' >{}.c; git add -A; git commit -q "
+                        "--allow-empty -m Edit\n",
+                        random() % 3, random() % 3, file);
   }
   run(script);
   Project project(std::string(trim(run("pwd"))));
@@ -101,7 +101,7 @@ TEST_F(Merges, TheLivingVersionsAndWhatTheyHoldAreThoseOfTheTree) {
         living.emplace(history.string(path), history.versions()[version].content);
     }
     decltype(living) in_tree;
- std::map<uint32_t, std::set<uint32_t>> holders;  // By term.
+    std::map<uint32_t, std::set<uint32_t>> holders;  // By term.
     for (const TreeEntry& entry : project.repository.list_tree(history.id(commit))) {
       for (const PlacedFunction& unit :
            project.sources.file(entry.blob, *language_of_path(entry.path))->extract().functions) {

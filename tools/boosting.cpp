@@ -55,7 +55,7 @@ BoostedTrees boost(const TrainingSet& set, const Boosting& settings) {
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, std::string>>{
            {"objective", "binary:logistic"},
            {"tree_method", "hist"},
-{"max_bin", std::to_string(settings.bins)},
+           {"max_bin", std::to_string(settings.bins)},
            {"max_depth", std::to_string(settings.depth)},
            {"eta", std::to_string(settings.rate)},
            {"min_child_weight", std::to_string(settings.least_weight)},

@@ -47,7 +47,8 @@ Part read_rows(const std::string& file) {
     }
     const Row row = Row::parse(line);
     if (row.key.is_of_audit() && std::exchange(audited, row.key.commit) != row.key.commit) ++commit;
-    part.samples.push_back({row.evidence, row.sequel, 0, commit, hash_bytes(row.key.path, hash_bytes(row.key.function)),
+    part.samples.push_back({row.evidence, row.sequel, 0, commit,
+                            hash_bytes(row.key.path, hash_bytes(row.key.function)),
                             hash_bytes(row.key.text())});
   }
   return part;
@@ -60,7 +61,7 @@ JudgeData JudgeData::read(const std::filesystem::path& labels, std::span<const s
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t i) { parts[i] = read_rows(row_files[i]); });
   Labels unused = read_labels(labels);
   JudgeData data;
-  for (uint32_t repository = 0; Part& part : parts) {
+  for (uint32_t repository = 0; Part & part : parts) {
     const uint32_t first_commit = data.samples.empty() ? 0 : data.samples.back().commit + 1;
     for (Sample& sample : std::exchange(part.samples, {})) {
       sample.repository = repository;

@@ -24,7 +24,9 @@ struct Sample {
   bool is_real() const { return sequel.outcome != Row::Hidden; }
   bool is_of_audit() const { return evidence[Clue::kIsAudit] > 0; }
   // A small fix later made the same edit there.
-  bool is_repeated() const { return sequel.outcome == Row::Later && sequel.by_fix && sequel.by_functions <= 6; }
+  bool is_repeated() const {
+    return sequel.outcome == Row::Later && sequel.by_fix && sequel.by_functions <= 6;
+  }
 };
 
 struct JudgeData {

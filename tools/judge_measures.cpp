@@ -21,7 +21,8 @@ bool is_of_check(const Sample& sample) {
 std::map<uint32_t, std::vector<size_t>> by_commit(const JudgeData& data, const std::vector<double>& scores) {
   std::map<uint32_t, std::vector<size_t>> commits;
   for (size_t i = 0; i < data.samples.size(); ++i) {
-    if (data.samples[i].is_real() && !data.samples[i].is_of_audit()) commits[data.samples[i].commit].push_back(i);
+    if (data.samples[i].is_real() && !data.samples[i].is_of_audit())
+      commits[data.samples[i].commit].push_back(i);
   }
   for (auto& [commit, samples] : commits)
     std::ranges::stable_sort(samples, std::greater(), [&](size_t i) { return scores[i]; });
@@ -37,7 +38,8 @@ std::vector<double> leads_to_repeats(const JudgeData& data, const Assessment& as
   for (const auto& [commit, samples] : by_commit(data, assessment.scores)) {
     std::set<uint64_t> repeats;
     for (const size_t i : samples) {
-      if (data.samples[i].is_repeated() && assessment.truths[i] >= kLeastTruth) repeats.insert(data.samples[i].target);
+      if (data.samples[i].is_repeated() && assessment.truths[i] >= kLeastTruth)
+        repeats.insert(data.samples[i].target);
     }
     if (repeats.empty()) continue;
     std::set<uint64_t> passed;
@@ -50,10 +52,12 @@ std::vector<double> leads_to_repeats(const JudgeData& data, const Assessment& as
   return probabilities;
 }
 
-std::string describe_truth(const JudgeData& data, const Assessment& assessment, const std::vector<size_t>& samples) {
+std::string describe_truth(const JudgeData& data, const Assessment& assessment,
+                           const std::vector<size_t>& samples) {
   double truth = 0;
   for (const size_t i : samples) truth += assessment.truths[i];
-  return fmt::format("{:.2f} true of {} ({} labelled)", ratio(truth, static_cast<double>(samples.size())), samples.size(),
+  return fmt::format("{:.2f} true of {} ({} labelled)", ratio(truth, static_cast<double>(samples.size())),
+                     samples.size(),
                      std::ranges::count_if(samples, [&](size_t i) { return data.samples[i].is_labelled; }));
 }
 
@@ -63,12 +67,14 @@ size_t commits_in(const JudgeData& data, double share, size_t most) {
 
 }  // namespace
 
-std::vector<size_t> best_of_each(const JudgeData& data, const std::vector<double>& scores, const std::function<bool(const Sample&)>& admits) {
+std::vector<size_t> best_of_each(const JudgeData& data, const std::vector<double>& scores,
+                                 const std::function<bool(const Sample&)>& admits) {
   std::map<std::pair<uint32_t, uint64_t>, size_t> by_group;
   for (size_t i = 0; i < data.samples.size(); ++i) {
     const Sample& sample = data.samples[i];
     if (!sample.is_real() || !admits(sample)) continue;
-    size_t& best = by_group.try_emplace({sample.commit, sample.is_of_audit() ? sample.target : 0}, i).first->second;
+    size_t& best =
+        by_group.try_emplace({sample.commit, sample.is_of_audit() ? sample.target : 0}, i).first->second;
     if (scores[i] > scores[best]) best = i;
   }
   std::vector<size_t> best;
@@ -89,7 +95,8 @@ std::string describe_ranking(const JudgeData& data, const Assessment& assessment
   for (const double share : {0.05, 0.15}) {
     const double threshold = threshold_for(data, assessment, share);
     const auto shown = std::ranges::count_if(repeats, [&](double one) { return one >= threshold; });
-    text += fmt::format(" {:.3f} at {}% of commits;", ratio(static_cast<double>(shown), static_cast<double>(repeats.size())), 100 * share);
+    text += fmt::format(" {:.3f} at {}% of commits;",
+                        ratio(static_cast<double>(shown), static_cast<double>(repeats.size())), 100 * share);
   }
   std::vector<size_t> best = best_of_each(data, assessment.scores, is_of_check);
   best.resize(commits_in(data, 0.01, best.size()));
@@ -107,12 +114,15 @@ std::vector<std::string> describe_calibration(const JudgeData& data, const Asses
     return fmt::format("{}: in checks {}; in audits {}", band, describe_part(best), describe_part(audited));
   };
   std::vector<std::string> lines;
-  for (const auto& band : {std::pair(0.05, 0.1), {0.1, 0.2}, {0.2, 0.3}, {0.3, 0.4}, {0.4, 0.5}, {0.5, 1.0}}) {
+  for (const auto& band :
+       {std::pair(0.05, 0.1), {0.1, 0.2}, {0.2, 0.3}, {0.3, 0.4}, {0.4, 0.5}, {0.5, 1.0}}) {
     lines.push_back(describe(fmt::format("best from {} to {}", band.first, band.second), [&](size_t i) {
       return logistic(assessment.scores[i]) >= band.first && logistic(assessment.scores[i]) < band.second;
     }));
   }
-  lines.push_back(describe("plain copies", [&](size_t i) { return is_plain_copy(data.samples[i].evidence); }));
+  lines.push_back(describe("plain copies", [&](size_t i) {
+    return is_plain_copy(data.samples[i].evidence, logistic(assessment.scores[i]));
+  }));
   return lines;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
-#include <functional>
 
 #include "judge_data.h"
 
@@ -16,7 +16,8 @@ struct Assessment {
 
 // Of the real candidates that `admits` accepts, the best of each checked commit and of each audited function;
 // the highest first.
-std::vector<size_t> best_of_each(const JudgeData& data, const std::vector<double>& scores, const std::function<bool(const Sample&)>& admits);
+std::vector<size_t> best_of_each(const JudgeData& data, const std::vector<double>& scores,
+                                 const std::function<bool(const Sample&)>& admits);
 
 // The probability that the best candidate of this share of the checked commits reaches.
 double threshold_for(const JudgeData& data, const Assessment& assessment, double share);

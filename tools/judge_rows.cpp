@@ -48,17 +48,17 @@ Row Row::parse(std::string_view line) {
           field_as<uint64_t>(fields[RowKey::kFields]),
           number(1),
           number(2),
-{static_cast<Outcome>(number(3)), number(4) != 0, number(5), number(7), number(8) != 0},
-  std::string(fields[RowKey::kFields + 6])};
+          {static_cast<Outcome>(number(3)), number(4) != 0, number(5), number(7), number(8) != 0},
+          std::string(fields[RowKey::kFields + 6])};
   for (size_t clue = 0; clue < Clue::kCount; ++clue)
     row.evidence.set(clue, field_as<float>(fields[kFieldsBeforeClues + clue]));
   return row;
 }
 
 std::string Row::text() const {
-  return fmt::format("{}\t{}\t{}\t{}\t{}\t{:d}\t{}\t{}\t{}\t{:d}\t{:.4g}\n", key.text(), content, line, source_line,
-                     static_cast<int>(sequel.outcome), sequel.by_fix, sequel.by_functions, by_commit, sequel.after_days, sequel.is_of_fix,
-                     fmt::join(evidence.values(), "\t"));
+  return fmt::format("{}\t{}\t{}\t{}\t{}\t{:d}\t{}\t{}\t{}\t{:d}\t{:.4g}\n", key.text(), content, line,
+                     source_line, static_cast<int>(sequel.outcome), sequel.by_fix, sequel.by_functions,
+                     by_commit, sequel.after_days, sequel.is_of_fix, fmt::join(evidence.values(), "\t"));
 }
 
 }  // namespace dejabug

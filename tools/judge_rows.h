@@ -35,7 +35,7 @@ struct Row {
     Hidden,  // The commit made the edit there too.
     Later,
     OtherFix,
-    
+
   };
 
   // What only hindsight knows.

@@ -45,8 +45,10 @@ JudgeTrainer::JudgeTrainer(const JudgeData& data, std::optional<size_t> left_out
   // One commit's many candidates are not that many pieces of evidence.
   constexpr double kFew = 8;
   for (const Sample& sample : data.samples) {
-    const double alike = sample.is_of_audit() || sample.is_labelled ? 1 : counts[{sample.commit, sample.sequel.outcome}];
-    weights_.push_back(sample.is_real() ? 1 / std::sqrt(std::max(alike / kFew, 1.0)) : kHiddenWeight / std::sqrt(alike));
+    const double alike =
+        sample.is_of_audit() || sample.is_labelled ? 1 : counts[{sample.commit, sample.sequel.outcome}];
+    weights_.push_back(sample.is_real() ? 1 / std::sqrt(std::max(alike / kFew, 1.0))
+                                        : kHiddenWeight / std::sqrt(alike));
   }
 }
 
@@ -86,7 +88,8 @@ std::vector<double> JudgeTrainer::grade_all(uint32_t fold) const {
   std::vector<double> grades(data_.samples.size());
   tbb::parallel_for(size_t{0}, grades.size(), [&](size_t i) {
     const Sample& sample = data_.samples[i];
-    grades[i] = sample.is_labelled ? grade_of_label(sample) : logistic(teacher.log_odds(with_hindsight(sample)));
+    grades[i] =
+        sample.is_labelled ? grade_of_label(sample) : logistic(teacher.log_odds(with_hindsight(sample)));
   });
   return grades;
 }
@@ -97,7 +100,8 @@ Judge JudgeTrainer::fit_judge(uint32_t fold, const std::vector<double>& grades) 
     const Sample& sample = data_.samples[i];
     // Of the dull candidates only some are used, and weigh as much as all.
     const uint32_t step = sample.is_labelled || (grades[i] > 0.12 && sample.is_real()) ? 1
-                          : sample.sequel.outcome == Row::Unedited ? 30 : 4;
+                          : sample.sequel.outcome == Row::Unedited                     ? 30
+                                                                                       : 4;
     if (!is_held_out(sample, fold) && is_drawn(sample, step))
       set.add(visible(sample.evidence).values(), grades[i], weights_[i] * step, kStart);
   }
@@ -109,7 +113,9 @@ Judge JudgeTrainer::fit_judge(uint32_t fold, const std::vector<double>& grades) 
 Judge::Scale JudgeTrainer::fit_scale(size_t scale) const {
   constexpr double kLeastSeen = 0.12;
   constexpr int kSteps = 4000;
-  std::vector<size_t> seen = best_of_each(data_, held_out_.scores, [&](const Sample& sample) { return Judge::scale_of(sample.evidence) == scale; });
+  std::vector<size_t> seen = best_of_each(data_, held_out_.scores, [&](const Sample& sample) {
+    return Judge::scale_of(sample.evidence) == scale;
+  });
   std::erase_if(seen, [&](size_t i) { return logistic(held_out_.scores[i]) < kLeastSeen; });
   const double rate = 1 / static_cast<double>(std::max<size_t>(seen.size(), 1));
   Judge::Scale line;
@@ -140,7 +146,8 @@ const Assessment& JudgeTrainer::validate() {
   for (size_t scale = 0; scale < scales_.size(); ++scale) scales_.at(scale) = fit_scale(scale);
   for (size_t i = 0; i < size; ++i) {
     held_out_.scores[i] = scales_.at(Judge::scale_of(data_.samples[i].evidence))(held_out_.scores[i]);
-    if (is_plain_copy(data_.samples[i].evidence)) held_out_.scores[i] = std::max(held_out_.scores[i], 0.0);
+    if (is_plain_copy(data_.samples[i].evidence, logistic(held_out_.scores[i])))
+      held_out_.scores[i] = std::max(held_out_.scores[i], 0.0);
   }
   return held_out_;
 }

@@ -67,10 +67,11 @@ class Miner {
                                                          candidate.statements.begin, tweak.identity);
     row.sequel.is_of_fix = candidate.is_of_past_fix() || index_->verdict(commit).is_fix();
     if (fate.outcome == Fate::Unconfirmed) return row;
-    row.sequel.after_days = static_cast<uint32_t>(days_between(history_.commits()[commit].time, history_.commits()[fate.commit].time));
+    row.sequel.after_days = static_cast<uint32_t>(
+        days_between(history_.commits()[commit].time, history_.commits()[fate.commit].time));
     row.sequel.outcome = target.is_hidden                 ? Row::Hidden
-                  : fate.outcome == Fate::SameEdit ? Row::Later
-                                                   : Row::OtherFix;
+                         : fate.outcome == Fate::SameEdit ? Row::Later
+                                                          : Row::OtherFix;
     row.by_commit = history_.id(fate.commit).substr(0, kShortHash);
     row.sequel.by_fix = index_->verdict(fate.commit).is_fix();
     row.sequel.by_functions = history_.commits()[fate.commit].shape.edited_functions;

@@ -10,8 +10,8 @@
 namespace dejabug {
 namespace {
 
-// Of the mined commits. They all edit the product's functions, so of all commits it is about a tenth.
-constexpr double kLeadShare = 0.13;
+// Of the mined commits. They all write product code, so of all that change a function it is about a tenth.
+constexpr double kLeadShare = 0.11;
 
 void train(std::vector<std::string> arguments) {
   const bool by_group = std::erase(arguments, "--groups") > 0;
@@ -19,8 +19,9 @@ void train(std::vector<std::string> arguments) {
     throw Error("usage: train-judge [--groups] LABELS ROWS... > judge.txt, with at least {} files of rows",
                 JudgeTrainer::kFolds);
   const JudgeData data = JudgeData::read(arguments.front(), std::span(arguments).subspan(1));
-  notice(fmt::format("{} candidates of {} commits; {} labelled, {} of them true; {} labels lost", data.samples.size(),
-                     data.checked_commits, std::ranges::count_if(data.samples, &Sample::is_labelled),
+  notice(fmt::format("{} candidates of {} commits; {} labelled, {} of them true; {} labels lost",
+                     data.samples.size(), data.checked_commits,
+                     std::ranges::count_if(data.samples, &Sample::is_labelled),
                      std::ranges::count_if(data.samples, &Sample::is_true), data.lost_labels));
   JudgeTrainer trainer(data, std::nullopt);
   const Assessment& held_out = trainer.validate();

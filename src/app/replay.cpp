@@ -71,9 +71,8 @@ void replay(Sources& sources, const Index& index, const ReviewOptions& options,
       replayed->report.skipped.push_back({".", "this shallow clone lacks the commit's parent"});
     } else {
       const auto message = [&] { return sources.repository().describe_commits({id}).at(0).message; };
-      replayed->report =
-          reviewer.review(change.knowledge, change.changeset,
-                          {change.base, {}, message}, &replayed->features);
+      replayed->report = reviewer.review(change.knowledge, change.changeset, {change.base, {}, message},
+                                         &replayed->features);
       keep_leads(replayed->report, options.shown_leads());
     }
     replayed->report.commit = id;

@@ -40,7 +40,7 @@ struct Candidate {
   std::shared_ptr<const Target> target;
   uint32_t tweak_number = 0;
   Range statements;  // Of the target; empty for a gap.
-  Range stretch;  // Those, and the spots of other tweaks near them.
+  Range stretch;     // Those, and the spots of other tweaks near them.
   Evidence evidence;
   double probability = 0;  // For the judge to fill in.
 

@@ -18,7 +18,8 @@ std::vector<Candidate> candidates_at(const Scene& scene, const std::shared_ptr<c
       read_likeness(pair, spots, shared);
       read_commit(pair, shared);
     }
-    candidates.push_back({precedent, target, spot.tweak, spot.site.statements, stretch_around(spot, spots), shared});
+    candidates.push_back(
+        {precedent, target, spot.tweak, spot.site.statements, stretch_around(spot, spots), shared});
     for (const auto read :
          {read_rarity, read_context, read_flow, read_needs, read_edit, read_past, read_kernels})
       read(pair, candidates.back().evidence);

@@ -14,16 +14,12 @@ namespace dejabug {
 // A change and the history behind it; for an audit the change is empty. The arguments must outlive it.
 struct Scene {
   Scene(const Knowledge& known, const Changeset& changeset, const Sources& sources)
-      : knowledge(known),
-        history(known.index().history()),
-        usage(known),
-        facts(changeset, sources) {}
+      : knowledge(known), history(known.index().history()), usage(known), facts(changeset, sources) {}
 
   const Knowledge& knowledge;
   const History& history;
   Usage usage;
   ChangeFacts facts;
-  
 };
 
 // One spot of one target, for one precedent.

@@ -64,9 +64,7 @@ void read_likeness(const Pairing& pair, std::span<const Spot> spots, Evidence& e
   const std::vector<Tweak>& tweaks = pair.precedent.code->tweaks;
   for (uint32_t number = 0; number < tweaks.size(); ++number) {
     const double share = 1.0 / static_cast<double>(tweaks.size());
-    const auto is_firm = [&](const Spot& spot) {
-      return spot.tweak == number && spot.is_firm();
-    };
+    const auto is_firm = [&](const Spot& spot) { return spot.tweak == number && spot.is_firm(); };
     if (std::ranges::any_of(spots, is_firm)) {
       evidence.add(Clue::kMatchedShare, share);
     } else if (tweaks[number].new_lead != kNone) {

@@ -22,7 +22,8 @@ void add_words(std::string_view text, HashedWords& words) {
     constexpr char kToLowerCase = 0x20;
     constexpr size_t kStem = 4;  // So that `entity` meets `entities`.
     uint64_t hash = 0;
-    for (const char byte : word.substr(0, kStem)) hash = (hash * 131) + static_cast<unsigned char>(byte | kToLowerCase);
+    for (const char byte : word.substr(0, kStem))
+      hash = (hash * 131) + static_cast<unsigned char>(byte | kToLowerCase);
     if (word.size() > 1) words.push_back(fold(mix(hash, 0)));
   });
 }
@@ -44,7 +45,8 @@ HashedWords words_of_tokens(const Function& function, const TokenList& tokens, c
   HashedWords words;
   for (const Token* token : tokens) {
     const Token* theirs = token->role == Role::Local ? site.counterpart(token->hash) : nullptr;
-    if (token->role != Role::Syntax && (theirs == nullptr || theirs->hash == token->hash)) add_words(function.spelling(*token), words);
+    if (token->role != Role::Syntax && (theirs == nullptr || theirs->hash == token->hash))
+      add_words(function.spelling(*token), words);
   }
   return sorted(std::move(words));
 }

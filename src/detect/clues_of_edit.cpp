@@ -179,7 +179,7 @@ void read_commit(const Pairing& pair, Evidence& evidence) {
   evidence.set(Clue::kAddsComment, bytes_of_comments(pair.after) - bytes_of_comments(pair.before));
   if (const std::optional<Verdict>& verdict = pair.precedent.verdict) {
     const bool is_declared = verdict->level == Verdict::Declared;
-    
+
     evidence.set(Clue::kFixLevel, static_cast<int>(verdict->level));
     evidence.set(Clue::kSaysRevert, verdict->reverting != 0 && !is_declared);
     evidence.set(Clue::kSaysRefactoring, verdict->refactoring != 0 && !is_declared);
@@ -203,7 +203,8 @@ void read_edit(const Pairing& pair, Evidence& evidence) {
   evidence.set(Clue::kIsReplacement, tweak.kind == Tweak::Replaced);
   evidence.set(Clue::kGoneWeight, summed_weight(tweak.gone));
   evidence.set(Clue::kNovelWeight, summed_weight(tweak.novel));
-  evidence.set(Clue::kGrowth, ratio(evidence[Clue::kNovelWeight], evidence[Clue::kNovelWeight] + evidence[Clue::kGoneWeight]));
+  evidence.set(Clue::kGrowth, ratio(evidence[Clue::kNovelWeight],
+                                    evidence[Clue::kNovelWeight] + evidence[Clue::kGoneWeight]));
   evidence.set(Clue::kAddedLines, tweak.added.size());
   evidence.set(Clue::kRemovedLines, tweak.removed.size());
   evidence.set(Clue::kEditSize, edit.removed.size() + edit.added.size());

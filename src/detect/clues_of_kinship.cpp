@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "detect/clues.h"
-#include "base/pattern.h"
 
 namespace dejabug {
 namespace {
@@ -69,7 +69,7 @@ void read_names(const Pairing& pair, Evidence& evidence) {
                has_name ? word_likeness(pair.before.short_name(), pair.code.short_name()) : 0);
   evidence.set(Clue::kOppositeNames, are_opposites(pair.before.name, pair.code.name));
   evidence.set(Clue::kOtherPlatform, differ_in_platform(pair));
- evidence.set(Clue::kSameClass,
+  evidence.set(Clue::kSameClass,
                !class_of(pair.code).empty() && class_of(pair.before) == class_of(pair.code));
   evidence.set(Clue::kSameLanguage, pair.before.language == pair.code.language);
   const FileKinds& kinds = pair.scene.knowledge.index().kinds();
@@ -93,7 +93,9 @@ void read_common_past(const Pairing& pair, Evidence& evidence) {
   evidence.set(Clue::kSourceIdleDays, idle_days(ours));
   evidence.set(Clue::kTargetIdleDays, idle_days(theirs));
   const auto age_days = [&](const std::vector<const Change*>& past) {
-    return past.empty() ? 0 : days_between(history.commits()[past.back()->commit].time, pair.scene.knowledge.now());
+    return past.empty()
+               ? 0
+               : days_between(history.commits()[past.back()->commit].time, pair.scene.knowledge.now());
   };
   evidence.set(Clue::kSourceAgeDays, age_days(ours));
   evidence.set(Clue::kTargetOlderDays, age_days(theirs) - age_days(ours));

@@ -157,7 +157,7 @@ void read_needs(const Pairing& pair, Evidence& evidence) {
   read_missing_names(pair, names, evidence);
   read_missing_locals(pair, evidence);
   read_guards(pair, evidence);
- evidence.set(Clue::kGeneralShare, general_share(pair));
+  evidence.set(Clue::kGeneralShare, general_share(pair));
   if (tweak.new_lead != kNone) {
     const Statement& added = pair.after.statements[tweak.new_lead];
     evidence.set(Clue::kHasNewStatement, count_of(pair.code, added) > count_of(pair.before, added));

@@ -74,7 +74,7 @@ struct Clue {
 
     // Whether the edit can be made there, and whether it is made already.
     kGeneralShare,  // Of the new tokens, those that are syntax, standard names, or near the old code already.
- kMissingLocals,
+    kMissingLocals,
     kMissingInFunction,  // Names that the edit brings in.
     kMissingInFile,
     kMissingOwnNames,  // Fields, labels and functions of the edited file.
@@ -116,8 +116,8 @@ struct Clue {
     kTargetEdits,
     kTargetIdleDays,
     kSourceIdleDays,
- kSourceAgeDays,
- kTargetOlderDays,  // Negative if the source came first.
+    kSourceAgeDays,
+    kTargetOlderDays,  // Negative if the source came first.
     kTargetUndidIt,
     kSourceUndidIt,  // The edit takes back an earlier one.
     kSourceFollows,  // The target had this edit first, at another place.
@@ -127,8 +127,8 @@ struct Clue {
     kIsReplacement,
     kGoneWeight,
     kNovelWeight,
- kGrowth,  // The share of the changed tokens that are new.
- 
+    kGrowth,  // The share of the changed tokens that are new.
+
     kAddedLines,  // Statements.
     kRemovedLines,
     kEditSize,
@@ -181,8 +181,8 @@ struct Clue {
     kTargetFileEdited,
 
     // What the message of a past fix says. A staged change has none yet, so no reviewed one's is read.
-    
-    kFixLevel,    // See Verdict::Level.
+
+    kFixLevel,  // See Verdict::Level.
     kSaysRevert,
     kSaysRefactoring,
 

@@ -97,7 +97,8 @@ std::vector<Candidate> find_known_bugs(const Scene& scene, Target target,
     const auto precedent =
         std::make_shared<Precedent>(Precedent{.code = one.fix, .fix = one.change, .verdict = one.verdict});
     if (one.change != nullptr)
-      precedent->past = lineage(scene.knowledge.known(), one.change->before, one.change->old_path, scene.history.commits()[one.change->commit].generation);
+      precedent->past = lineage(scene.knowledge.known(), one.change->before, one.change->old_path,
+                                scene.history.commits()[one.change->commit].generation);
     std::ranges::move(candidates_at(scene, precedent, shared, spots, chosen), std::back_inserter(found));
   }
   return found;

@@ -106,7 +106,7 @@ std::vector<Candidate> CopyFinder::find(const FunctionChange& change, const Want
   const auto precedent = std::make_shared<const Precedent>(Precedent{
       .code = facts.edited.at(&change),
       .reviewed = &change,
-      
+
       .past = lineage(scene_.knowledge.base(), own_version, scene_.history.find_string(change.old_path))});
   std::vector<Candidate> found;
   add_candidates(precedent, {change.after.function, change.path, own_version, &change}, found);

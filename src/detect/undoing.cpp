@@ -5,13 +5,13 @@
 #include <map>
 #include <set>
 
+#include "base/hash.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "changes/snapshot.h"
 #include "detect/clues.h"
 #include "match/matcher.h"
 #include "patch/suggestion.h"
-#include "base/hash.h"
 
 namespace dejabug {
 namespace {
@@ -109,18 +109,18 @@ Finding finding_of(const Changeset& changeset, const FunctionChange& change, con
     finding.place.narrow_to(shown_statements(site, *change.after));
   }
   if (!fix.tweaks.empty()) finding.place.tweak = fix.tweaks.front().identity;
- finding.place.tweak_statement = finding.place.statements.begin;
-  
+  finding.place.tweak_statement = finding.place.statements.begin;
+
   finding.place.suggestion = carry_over(edits_of(fix), match, *change.after);
   if (!finding.place.suggestion && change.after->content == fix.before->content)
     finding.place.suggestion = take_back(*change.after, *fix.after);
   return finding;
 }
 
-// Whether the message is about taking something out, or about the code in question.
+// Whether the message is about taking something out, about a review, or about the code in question.
 bool speaks_of(const std::string& message, const PastFix& fix, const std::string& fix_message) {
   static const Pattern takes_out(
-      R"((?i)\b(?:revert|undo|roll\w* ?back|back|redo|mov|remov|drop|delet|restor|no longer|instead|again|simplif|clean|replac|rid of|stop|don'?t|do not|unne|regress|better|fix|bug))");
+      R"((?i)\b(?:revert|undo|roll\w* ?back|back|redo|review|comments|discuss|mov|remov|drop|delet|restor|no longer|instead|again|simplif|clean|replac|rid of|stop|don'?t|do not|unne|regress|better|fix|bug))");
   if (takes_out.found_in(message)) return true;
   std::string about =
       fmt::format("{} {}", fix.after->short_name(), fix_message.substr(0, fix_message.find('\n')));
@@ -200,6 +200,8 @@ class Losses {
   // If the change does nothing else, that is its point.
   bool is_stale_copy(const Changeset& changeset, const std::vector<Undone>& undone) const {
     const FunctionChange& change = *undone.front().change;
+    // A bundle is built anew, with whatever its sources have become.
+    if (change.file_kind == FileKind::LikelyVendored) return false;
     const std::shared_ptr<const PastFix> fix = index_.past_fix(undone.front().entry);
     const auto lines_in = [&](const std::string& object) {
       const auto file = sources_.file(object, *change.after->language);
@@ -209,12 +211,18 @@ class Losses {
     };
     const auto before_fix = lines_in(fmt::format("{}^:{}", fix->commit.id, fix->path));
     const auto before = lines_in(fmt::format("{}:{}", occasion_.base, change.old_path));
+    const auto after = lines_in(*new_blob(changeset, change.path));
+    const auto is_back = [&](std::string_view line) {
+      const uint64_t hash = hash_bytes(trim(line));
+      return after.contains(hash) || before.contains(hash) || !before_fix.contains(hash);
+    };
+    if (!std::ranges::all_of(split_lines(fix->before->text), is_back)) return false;
     absl::flat_hash_set<std::string_view> undone_paths;
     for (const Undone& one : undone) undone_paths.insert(one.change->path);
     bool has_other_work = std::ranges::any_of(changeset.functions, [&](const FunctionChange& other) {
       return !other.in_tests && !other.before && !undone_paths.contains(other.path);
     });
-    for (const uint64_t line : lines_in(*new_blob(changeset, change.path))) {
+    for (const uint64_t line : after) {
       if (before_fix.contains(line)) continue;
       if (before.contains(line)) return false;
       has_other_work = true;

@@ -25,7 +25,7 @@ struct Occasion {
 
   std::string base;  // The commit that it is made on; empty for the first.
   std::vector<Side> sides;
-  
+
   // What its author says of it; empty if nothing yet. It is seldom needed, and may cost a call of git.
   std::function<std::string()> message = [] { return ""; };
 };

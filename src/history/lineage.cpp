@@ -4,8 +4,9 @@
 
 namespace dejabug {
 
-std::vector<const Change*> lineage(const Ancestry& ancestry, uint32_t version, uint32_t path, uint32_t generation) {
- constexpr size_t kMaxChanges = 64;
+std::vector<const Change*> lineage(const Ancestry& ancestry, uint32_t version, uint32_t path,
+                                   uint32_t generation) {
+  constexpr size_t kMaxChanges = 64;
   std::vector<const Change*> changes;
   while (version != kNone && changes.size() < kMaxChanges) {
     const Change* change = ancestry.producer(version, path, generation);

@@ -50,7 +50,6 @@ class Knowledge {
   std::vector<uint32_t> live_paths(uint32_t version) const;
   size_t copies_in(uint32_t version, uint32_t path) const;
   const Holders& holders() const { return holders_; }
-  int32_t live_copies(uint32_t version) const { return copies_[version]; }
 
  private:
   void count_known(uint32_t commit, int sign);

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "judge/reasons.h"
 #include "judge/plain_copy.h"
+#include "judge/reasons.h"
 
 namespace dejabug {
 
@@ -39,7 +39,8 @@ Judge Judge::parse(std::string_view text) {
   if (lines.size() < kHeaderLines || lines[0] != kFormatLine) throw Error("this is no model of the judge");
   Judge judge{{.bias = number_in(words_of(lines[2]).back())}, {}, number_in(words_of(lines[1]).back())};
   const std::vector<std::string_view> numbers = words_of(lines[3]);
-  for (size_t at = 1; Scale& scale : judge.scales) scale = {number_in(numbers.at(at++)), number_in(numbers.at(at++))};
+  for (size_t at = 1; Scale & scale : judge.scales)
+    scale = {number_in(numbers.at(at++)), number_in(numbers.at(at++))};
   const std::vector<std::string_view> names = words_of(lines[4]);
   std::vector<uint32_t> clues;
   for (const std::string_view name : std::span(names).subspan(1)) {
@@ -76,8 +77,13 @@ std::string Judge::serialize() const {
   return text + "\n";
 }
 
+double Judge::of_trees(const Evidence& evidence) const {
+  return logistic(scales.at(scale_of(evidence))(log_odds(evidence.values())));
+}
+
 double Judge::probability(const Evidence& evidence) const {
-  return std::max(logistic(scales.at(scale_of(evidence))(log_odds(evidence.values()))), is_plain_copy(evidence) ? 0.5 : 0);
+  const double probability = of_trees(evidence);
+  return is_plain_copy(evidence, probability) ? std::max(probability, 0.5) : probability;
 }
 
 double Judge::weigh(std::span<Candidate> candidates) const {
@@ -91,7 +97,8 @@ double Judge::weigh(std::span<Candidate> candidates) const {
 
 std::vector<std::string> Judge::reasons(const Evidence& evidence) const {
   std::vector<std::string> found;
-  if (is_plain_copy(evidence)) found.emplace_back("it is a copy that has had no edit of its own");
+  if (is_plain_copy(evidence, of_trees(evidence)))
+    found.emplace_back("it is a copy that has had no edit of its own");
   for (const uint32_t clue : strongest(evidence.values())) {
     std::string reason = reason_from(static_cast<Clue::Id>(clue), evidence);
     if (found.size() < kMostReasons && !reason.empty() && std::ranges::find(found, reason) == found.end())

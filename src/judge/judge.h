@@ -24,7 +24,8 @@ struct Judge : BoostedTrees {
 
   // An edit under review, a past fix in a check, and one in an audit each have their own scale.
   static size_t scale_of(const Evidence& evidence) {
-    return static_cast<size_t>(evidence[Clue::kIsPastFix] > 0) + static_cast<size_t>(evidence[Clue::kIsAudit] > 0);
+    return static_cast<size_t>(evidence[Clue::kIsPastFix] > 0) +
+           static_cast<size_t>(evidence[Clue::kIsAudit] > 0);
   }
 
   Scales scales;
@@ -35,6 +36,8 @@ struct Judge : BoostedTrees {
   static Judge parse(std::string_view text);
   std::string serialize() const;
 
+  double of_trees(const Evidence& evidence) const;
+  // That of the trees, or even odds for a plain copy.
   double probability(const Evidence& evidence) const;
   // Fills in their probabilities, and returns the highest.
   double weigh(std::span<Candidate> candidates) const;

@@ -16,14 +16,15 @@ constexpr std::pair<Clue::Id, float> kLikeness[] = {{Clue::kFit, static_cast<flo
 
 constexpr Clue::Id kDoubts[] = {
     // The two have gone their own ways, or the edit may be meant for just one.
-    Clue::kTargetEditedAlone,  Clue::kTargetEdited, Clue::kTargetUndidIt, Clue::kSourceUndidIt,
-    Clue::kOppositeNames, Clue::kSuitsSourceName, Clue::kSuitsTargetName, Clue::kSuitsSourceCode, Clue::kSuitsTargetCode,
-    Clue::kLeftInSource,
-// The target lacks what it needs, may have it already, or is no second piece of code.
- Clue::kMissingOwnNames, Clue::kMissingLocals,
-    Clue::kHasNewStatement, Clue::kHasNewNames, Clue::kIsNewCode, Clue::kSameFunction, Clue::kIsFixedFunction, Clue::kIsTable,
+    Clue::kTargetEditedAlone, Clue::kTargetEdited, Clue::kTargetUndidIt, Clue::kSourceUndidIt,
+    Clue::kOppositeNames, Clue::kSuitsSourceName, Clue::kSuitsTargetName, Clue::kSuitsSourceCode,
+    Clue::kSuitsTargetCode, Clue::kLeftInSource,
+    // The target lacks what it needs, may have it already, or is no second piece of code.
+    Clue::kMissingOwnNames, Clue::kMissingLocals, Clue::kHasNewStatement, Clue::kHasNewNames,
+    Clue::kIsNewCode, Clue::kSameFunction, Clue::kIsFixedFunction, Clue::kIsTable,
     // It looks like rewording, a refactoring or a feature.
-    Clue::kIsWording, Clue::kOnlyText, Clue::kOnlyNames, Clue::kInHeader, Clue::kUsesNewParameter, Clue::kAddedFunctions, Clue::kRemovedFunctions};
+    Clue::kIsWording, Clue::kOnlyText, Clue::kOnlyNames, Clue::kInHeader, Clue::kUsesNewParameter,
+    Clue::kAddedFunctions, Clue::kRemovedFunctions};
 
 bool is_small_fix(const Evidence& evidence) {
   if (evidence[Clue::kEditedFunctions] > 2 || evidence[Clue::kTweaks] > 2) return false;
@@ -32,16 +33,20 @@ bool is_small_fix(const Evidence& evidence) {
   if (evidence[Clue::kSourceEditedAlone] > (is_twin ? 1 : 0)) return false;
   if (evidence[Clue::kIsPastFix] > 0) return evidence[Clue::kFixKept] == 1;
   // No message says that this is a fix, so it must look more like one. Shortening code is mostly tidying.
-  return evidence[Clue::kGrowth] >= 0.5 && (evidence[Clue::kTweaks] == 1 || (is_twin && evidence[Clue::kEditedFunctions] <= 1));
+  return evidence[Clue::kGrowth] >= 0.5 &&
+         (evidence[Clue::kTweaks] == 1 || (is_twin && evidence[Clue::kEditedFunctions] <= 1));
 }
 
 }  // namespace
 
-bool is_plain_copy(const Evidence& evidence) {
+bool is_plain_copy(const Evidence& evidence, double probability) {
+  if (probability < 0.25 && evidence[Clue::kTargetIdleDays] >= 1) return false;
   // Whatever stands in the gap may be another guard.
   if (evidence[Clue::kIsInsertion] > 0 && evidence[Clue::kEditBounds] < 2) return false;
-  return std::ranges::all_of(kLikeness, [&](const auto& least) { return evidence[least.first] >= least.second; }) &&
-         std::ranges::all_of(kDoubts, [&](Clue::Id clue) { return evidence[clue] == 0; }) && is_small_fix(evidence);
+  return std::ranges::all_of(kLikeness,
+                             [&](const auto& least) { return evidence[least.first] >= least.second; }) &&
+         std::ranges::all_of(kDoubts, [&](Clue::Id clue) { return evidence[clue] == 0; }) &&
+         is_small_fix(evidence);
 }
 
 }  // namespace dejabug

@@ -65,7 +65,8 @@ double Reviewer::lead_threshold() const {
 // Drops those that could not be shown.
 void Reviewer::weigh(std::vector<Candidate>& candidates) const {
   Judge::shipped().weigh(candidates);
-  const double least = std::min(lead_threshold() * Verdicts::kShareOfFurtherLeads, options_.settings.min_confidence);
+  const double least =
+      std::min(lead_threshold() * Verdicts::kShareOfFurtherLeads, options_.settings.min_confidence);
   std::erase_if(candidates, [&](const Candidate& one) { return one.probability < least; });
 }
 

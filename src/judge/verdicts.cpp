@@ -50,11 +50,12 @@ std::vector<Place> places_of(const Verdicts& verdicts, const Target& target) {
   return places;
 }
 
-// Points the place at the candidate's statements. Where the whole edit fits there, a warning gets a suggestion.
+// Points the place at the candidate's statements. Where the whole edit fits there, a warning gets a
+// suggestion.
 void aim(const Knowledge& knowledge, const Candidate& candidate, bool is_warning, Place& place) {
   const PastFix& code = *candidate.precedent->code;
   const Function& target = *place.function;
-  
+
   std::vector<Edit> edits = code.edits;
   if (!candidate.is_of_past_fix() && code.before->kind == Function::Callable)
     std::erase_if(edits, [](const Edit& edit) { return edit.removed.contains(0); });
@@ -68,7 +69,7 @@ void aim(const Knowledge& knowledge, const Candidate& candidate, bool is_warning
   const bool fits = match.on_old_side() && site != match.sites.end();
   place.narrow_to(shown_statements(fits ? *site : Site{.statements = candidate.statements}, target));
   place.tweak = candidate.tweak().identity;
- place.tweak_statement = candidate.statements.begin;
+  place.tweak_statement = candidate.statements.begin;
   if (!is_warning) {
     // Its statements stay those that a warning would have, since the baseline goes by them.
     const Range lines = target.line_range(shown_statements({.statements = candidate.stretch}, target));
@@ -200,7 +201,8 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
   for (size_t i = 0; i < candidates.size() && (i < warnings || report.leads.size() < leads + kCountedLeads);
        ++i) {
     const bool is_first = report.leads.empty() && std::ranges::none_of(report.findings, &Finding::is_warning);
-    if (i >= warnings && candidates[i].probability < lead_threshold * (is_first ? 1 : kShareOfFurtherLeads)) break;
+    if (i >= warnings && candidates[i].probability < lead_threshold * (is_first ? 1 : kShareOfFurtherLeads))
+      break;
     if (collector.is_in_doubt(candidates[i]) || (i >= warnings && collector.names(*candidates[i].target)))
       continue;
     for (Finding& finding :

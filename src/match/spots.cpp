@@ -175,7 +175,8 @@ Range stretch_around(const Spot& spot, std::span<const Spot> spots) {
   Range stretch = own;
   for (const Spot& other : spots) {
     const Range theirs = other.site.statements;
-    if (other.tweak != spot.tweak && other.is_firm() && theirs.end + kReach >= own.begin && theirs.begin <= own.end + kReach)
+    if (other.tweak != spot.tweak && other.is_firm() && theirs.end + kReach >= own.begin &&
+        theirs.begin <= own.end + kReach)
       stretch = {std::min(stretch.begin, theirs.begin), std::max(stretch.end, theirs.end)};
   }
   return stretch;
