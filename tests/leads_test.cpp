@@ -63,6 +63,16 @@ TEST_F(Repo, AnAcceptedWarningDoesNotComeBackAsALead) {
   EXPECT_THAT(leads(), ElementsAre("known-bug Invoices.java:4"));
 }
 
+TEST_F(Repo, OneMoreCopyOfWhatTheProjectHasLongLivedWithIsNoWarning) {
+  for (const std::string name : {"A", "B", "C", "D"}) write(name + ".java", java(name, kBuggy));
+  commit_bug_and_fix();
+  run("GIT_COMMITTER_DATE=2025-03-02T12:00:00Z GIT_AUTHOR_DATE=2025-03-02T12:00:00Z git commit -q "
+      "--allow-empty -m Later");
+  stage("Invoices.java", java("Invoices", kBuggy));
+  EXPECT_THAT(warnings(), IsEmpty());
+  EXPECT_THAT(leads("--leads 1"), ElementsAre("known-bug Invoices.java:4"));
+}
+
 TEST_F(Repo, ThreeLeadsAreShownUnlessASettingOrOptionSaysOtherwise) {
   const auto source = [](std::string_view sign) {
     std::string members;

@@ -15,11 +15,11 @@ struct Label {
   bool is_true;
   float belief;
 };
-using Labels = absl::flat_hash_map<uint64_t, Label>;
+using LabelsByKey = absl::flat_hash_map<uint64_t, Label>;
 
-Labels read_labels(const std::filesystem::path& file) {
+LabelsByKey read_labels(const std::filesystem::path& file) {
   const std::string text = read_file(file);
-  Labels labels;
+  LabelsByKey labels;
   for (const std::string_view line : split_lines(text)) {
     if (line.starts_with('#')) continue;
     const std::vector<std::string_view> fields = split(line, '\t');
@@ -59,14 +59,14 @@ Part read_rows(const std::string& file) {
 JudgeData JudgeData::read(const std::filesystem::path& labels, std::span<const std::string> row_files) {
   std::vector<Part> parts(row_files.size());
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t i) { parts[i] = read_rows(row_files[i]); });
-  Labels unused = read_labels(labels);
+  LabelsByKey unused = read_labels(labels);
   JudgeData data;
   for (uint32_t repository = 0; Part & part : parts) {
     const uint32_t first_commit = data.samples.empty() ? 0 : data.samples.back().commit + 1;
     for (Sample& sample : std::exchange(part.samples, {})) {
       sample.repository = repository;
       sample.commit += first_commit;
-      if (const auto label = sample.is_real() ? unused.extract(sample.key) : Labels::node_type()) {
+      if (const auto label = sample.is_real() ? unused.extract(sample.key) : LabelsByKey::node_type()) {
         sample.is_labelled = true;
         sample.is_true = label.mapped().is_true;
         sample.belief = label.mapped().belief;

@@ -39,23 +39,27 @@ Subject commit_subject(Repository& repository, const std::string& revision) {
   return subject;
 }
 
+Subject staged_subject(Repository& repository) {
+  if (repository.work_tree().empty())
+    throw Error("there is no work tree here, so nothing is staged; name a commit, as in: dejabug check HEAD");
+  Subject subject{.tips = repository.pending_parents()};
+  subject.base = subject.tips.empty() ? "" : subject.tips.front();
+  subject.files = staged_changes(repository, subject.tips);
+  for (const std::string& parent : subject.tips.size() > 1 ? subject.tips : std::vector<std::string>())
+    subject.sides.push_back({parent, staged_changes(repository, {parent})});
+  subject.message = [&repository] { return repository.find_commit("REVERT_HEAD") ? "Revert" : ""; };
+  if (subject.files.empty() && subject.sides.empty())
+    subject.emptiness = "nothing is staged, so nothing was checked";
+  return subject;
+}
+
 }  // namespace
 
 Subject find_subject(Repository& repository, const std::string& revision,
                      const std::vector<std::string>& histories) {
   Subject subject;
   if (revision.empty()) {
-    if (repository.work_tree().empty())
-      throw Error(
-          "there is no work tree here, so nothing is staged; name a commit, as in: dejabug check HEAD");
-    subject.tips = repository.pending_parents();
-    subject.base = subject.tips.empty() ? "" : subject.tips.front();
-    subject.files = staged_changes(repository, subject.tips);
-    for (const std::string& parent : subject.tips.size() > 1 ? subject.tips : std::vector<std::string>())
-      subject.sides.push_back({parent, staged_changes(repository, {parent})});
-    subject.message = [&repository] { return repository.find_commit("REVERT_HEAD") ? "Revert" : ""; };
-    if (subject.files.empty() && subject.sides.empty())
-      subject.emptiness = "nothing is staged, so nothing was checked";
+    subject = staged_subject(repository);
   } else {
     const std::string_view text = revision;
     const size_t dots = text.find("..");

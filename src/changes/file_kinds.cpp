@@ -63,6 +63,10 @@ bool looks_generated(std::string_view text) {
     return start.size() > kMinifiedLineBytes * (std::ranges::count(part, '\n') + 5);
   };
   if (lacks_lines(start.substr(0, kHeadBytes)) && lacks_lines(start)) return true;
+  // How webpack and browserify start a bundle.
+  static const Pattern bundle(
+      R"((?m)^(?:\(function webpackUniversalModuleDefinition\(|/\*{6}/ \(.*// webpackBootstrap|[(!].*\(\{1:\[function\(require,module,exports\)))");
+  if (bundle.found_in(text.substr(0, kHeadBytes))) return true;
   std::string comments;
   return sure_mark.found_in(text.substr(0, kHeadBytes)) &&
          RE2::PartialMatch({start.data(), start.size()}, header, &comments) && sure_mark.found_in(comments);

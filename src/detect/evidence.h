@@ -219,6 +219,7 @@ struct Clue {
     Kernel
   };
 
+  Id id;
   std::string_view name;
   Group group;
   int direction;  // 1 if more of it can only speak for a candidate, -1 if only against, else 0.

@@ -15,7 +15,7 @@ class Weigher {
  public:
   Weigher(const CommitMessage& message, const CommitShape& shape) : message_(message), shape_(shape) {}
 
-  Evidence weigh(bool is_merge) && {
+  FixEvidence weigh(bool is_merge) && {
     static const Pattern issue(R"((\b[A-Z][A-Z0-9]+-\d+\b|#\d+|(?i:\b(?:bug|issue|pr|bugzilla):? ?\d{2,})))");
     static const Pattern tracker_key(R"(\b[A-Z][A-Z0-9]+-\d+\b|(?i:\b(?:bug|issue|pr|bugzilla)\b))");
     if (is_merge && functions() > kWideFunctions) return {{{0, "it merges too much to be one fix"}}};
@@ -128,19 +128,19 @@ class Weigher {
 
   const CommitMessage& message_;
   const CommitShape& shape_;
-  Evidence evidence_;
+  FixEvidence evidence_;
   bool is_faint_ = false;  // One of the clues is too weak to stand alone.
 };
 
 }  // namespace
 
-int Evidence::points() const {
+int FixEvidence::points() const {
   int sum = 0;
   for (const Clue& clue : clues) sum += clue.points;
   return sum;
 }
 
-std::string Evidence::describe() const {
+std::string FixEvidence::describe() const {
   if (clues.size() == 1 && points() == 0) return clues.front().text;
   std::vector<std::string> parts;
   parts.reserve(clues.size());
@@ -153,7 +153,7 @@ bool changes_product(const CommitShape& shape) {
   return shape.added_statements + shape.removed_statements > 0 || shape.has(CommitShape::kChangesData);
 }
 
-Evidence fix_evidence(std::string_view message, bool is_merge, const CommitShape& shape) {
+FixEvidence fix_evidence(std::string_view message, bool is_merge, const CommitShape& shape) {
   return Weigher(CommitMessage(message, is_merge), shape).weigh(is_merge);
 }
 

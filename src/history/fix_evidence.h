@@ -12,7 +12,7 @@ namespace dejabug {
 constexpr int kFixEvidence = 3;
 
 // What speaks for and against a commit being a bug fix.
-struct Evidence {
+struct FixEvidence {
   struct Clue {
     int points;  // 0 for one that settles that it is no fix.
     std::string text;
@@ -27,6 +27,6 @@ struct Evidence {
 bool changes_product(const CommitShape& shape);
 
 // From the message, the change log, the diff and the tests. Naming an issue alone never suffices.
-Evidence fix_evidence(std::string_view message, bool is_merge, const CommitShape& shape);
+FixEvidence fix_evidence(std::string_view message, bool is_merge, const CommitShape& shape);
 
 }  // namespace dejabug

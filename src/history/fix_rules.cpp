@@ -163,7 +163,7 @@ std::pair<Verdict::Level, std::string> FixRules::decide(const CommitInfo& commit
   if (tracked)
     return {tracked->level, tracked->is_fix() ? "it names an issue that is a fixed bug"
                                               : "it is for an issue that is no bug"};
-  const Evidence evidence = fix_evidence(commit.message, commit.parents.size() > 1, shape);
+  const FixEvidence evidence = fix_evidence(commit.message, commit.parents.size() > 1, shape);
   const int points = evidence.points();
   return {points >= kClearEvidence ? Verdict::Clear
           : points >= kFixEvidence ? Verdict::Likely

@@ -21,9 +21,8 @@ Sketch Sketch::of(const Function& function) {
   const auto include = [&](uint32_t feature) {
     for (size_t i = 0; i < kHashes; ++i) least[i] = std::min(least[i], feature * kMultipliers[i]);
   };
-  Sketch sketch{};
+
   for (const Statement& statement : function.statements) {
-    sketch.shapes[statement.shape % 32] |= 1 << (statement.shape >> 29);
     if (statement.kind == Statement::End) continue;
     include(statement.key);
     include(statement.shape + 1);
@@ -31,6 +30,7 @@ Sketch Sketch::of(const Function& function) {
   for (const Token& token : function.tokens) {
     if (token.role == Role::Name && !token.filler) include(token.hash);
   }
+  Sketch sketch{};
   for (size_t i = 0; i < kHashes; ++i) sketch.min_hashes[i] = static_cast<uint8_t>(least[i] >> 8);
   return sketch;
 }

@@ -7,12 +7,11 @@
 
 namespace dejabug {
 
-// 64 bytes that stand for a function when all of a repository's are scanned for its clones.
+// 32 bytes that stand for a function when all of a repository's are scanned for its clones.
 struct Sketch {
   static constexpr size_t kHashes = 32;
 
   std::array<uint8_t, kHashes> min_hashes;  // One byte of each MinHash over statements and names.
-  std::array<uint8_t, 32> shapes;           // A Bloom filter of the statements' shapes.
 
   static Sketch of(const Function& function);
 
@@ -21,10 +20,6 @@ struct Sketch {
     uint8_t equal = 0;
     for (size_t i = 0; i < kHashes; ++i) equal += static_cast<uint8_t>(min_hashes[i] == other.min_hashes[i]);
     return equal;
-  }
-
-  bool may_hold(const Statement& statement) const {
-    return (shapes[statement.shape % 32] >> (statement.shape >> 29) & 1) != 0;
   }
 };
 

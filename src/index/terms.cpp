@@ -8,7 +8,7 @@
 namespace dejabug {
 namespace {
 
-enum Salt : uint8_t { kSite = 1, kBody, kText, kEdit, kPhrase, kStatement, kName, kFunction };
+enum Salt : uint8_t { kSite = 1, kBody, kText, kEdit, kPhrase, kOfStatement, kOfName, kOfFunction };
 
 Terms distinct(Terms terms) {
   std::ranges::sort(terms);
@@ -82,7 +82,7 @@ uint32_t edit_term(const Function& before, const Function& after, std::string_vi
 }
 
 uint32_t function_term(std::string_view path, std::string_view name) {
-  return fold(hash_bytes(path, hash_bytes(name, kFunction)));
+  return fold(hash_bytes(path, hash_bytes(name, kOfFunction)));
 }
 
 Terms text_terms(const Function& function) {
@@ -117,15 +117,15 @@ Terms fix_phrase_terms(const Function& before, const Function& after, std::span<
 }
 
 uint32_t statement_term(const Statement& statement) {
-  return fold(mix(kStatement, statement.key));
+  return fold(mix(kOfStatement, statement.key));
 }
 
 uint32_t name_term(const Token& name) {
-  return fold(mix(kName, name.hash));
+  return fold(mix(kOfName, name.hash));
 }
 
 uint32_t name_term(std::string_view name) {
-  return fold(mix(kName, fold(hash_bytes(name))));
+  return fold(mix(kOfName, fold(hash_bytes(name))));
 }
 
 Terms terms_only_in(const Function& function, const Function* other) {

@@ -26,6 +26,12 @@ constexpr Clue::Id kDoubts[] = {
     Clue::kIsWording, Clue::kOnlyText, Clue::kOnlyNames, Clue::kInHeader, Clue::kUsesNewParameter,
     Clue::kAddedFunctions, Clue::kRemovedFunctions};
 
+bool is_fresh_paste(const Evidence& evidence) {
+  // Where the project has lived with many unfixed copies since the fix, one more only follows its idiom.
+  const bool is_idiom = evidence[Clue::kFixAgeDays] >= 1 && evidence[Clue::kOldHolders] > 2;
+  return evidence[Clue::kTargetIdleDays] < 1 && !is_idiom;
+}
+
 bool is_small_fix(const Evidence& evidence) {
   if (evidence[Clue::kEditedFunctions] > 2 || evidence[Clue::kTweaks] > 2) return false;
   // A near twin is still one after a first edit that it did not get.
@@ -40,7 +46,7 @@ bool is_small_fix(const Evidence& evidence) {
 }  // namespace
 
 bool is_plain_copy(const Evidence& evidence, double probability) {
-  if (probability < 0.25 && evidence[Clue::kTargetIdleDays] >= 1) return false;
+  if (probability < 0.25 && !is_fresh_paste(evidence)) return false;
   // Whatever stands in the gap may be another guard.
   if (evidence[Clue::kIsInsertion] > 0 && evidence[Clue::kEditBounds] < 2) return false;
   return std::ranges::all_of(kLikeness,

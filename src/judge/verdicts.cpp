@@ -197,10 +197,11 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
                     [&](size_t i) { of_warnings[i] = findings_of(*this, candidates[i], true); });
 
   Collector collector(report);
+  bool has_warning = std::ranges::any_of(report.findings, &Finding::is_warning);
   const Silencer silencer(files.sources(), settings);
   for (size_t i = 0; i < candidates.size() && (i < warnings || report.leads.size() < leads + kCountedLeads);
        ++i) {
-    const bool is_first = report.leads.empty() && std::ranges::none_of(report.findings, &Finding::is_warning);
+    const bool is_first = report.leads.empty() && !has_warning;
     if (i >= warnings && candidates[i].probability < lead_threshold * (is_first ? 1 : kShareOfFurtherLeads))
       break;
     if (collector.is_in_doubt(candidates[i]) || (i >= warnings && collector.names(*candidates[i].target)))
@@ -209,6 +210,7 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
          i < warnings ? std::move(of_warnings[i]) : findings_of(*this, candidates[i], false)) {
       if (i < warnings) {
         collector.add_warning(std::move(finding));
+        has_warning = true;
       } else if (!silencer.silences(finding)) {
         collector.add_lead(std::move(finding));
       }
