@@ -51,7 +51,7 @@ TEST_F(Limits, AFunctionJustInsideThemCanBeRewrittenWhole) {
   commit("a.py", source("g"), "Start");
   commit("a.py", source("h"), "Fix a crash");
   stage("a.py", source("g"));
-  EXPECT_THAT(warnings_in(parse_json(run_capped("dejabug -j 2 check --format json"))),
+  EXPECT_THAT(leads_in(parse_json(run_capped("dejabug -j 2 check --format json"))),
               ElementsAre("known-bug a.py:2"));
 }
 

@@ -11,6 +11,9 @@ constexpr size_t kClosestFixes = 4;
 constexpr size_t kSpotsOfFix = 2;
 // Every function is tried against many fixes, and nearly all share some short statement with it.
 constexpr double kLeastContext = 14;
+// An audit does so for the whole tree. This spares it two thirds of the candidates, and 3% of the likely
+// ones.
+constexpr double kLeastContextInAudit = 30;
 
 // Whether the change brings the spot in, and did not keep it or move it here.
 bool is_introduced(const ChangeFacts& facts, const PastFix& fix, const Spot& spot,
@@ -85,7 +88,8 @@ std::vector<Candidate> find_known_bugs(const Scene& scene, Target target,
     for (const Spot& spot : spots) {
       const bool is_firm = spot.fit >= Fit::Phrase || spot.site.adjacent == 2;
       const bool says_enough =
-          spot.site.evidence >= kLeastContext || fix.before->short_name() == code->short_name();
+          spot.site.evidence >= (change == nullptr ? kLeastContextInAudit : kLeastContext) ||
+          fix.before->short_name() == code->short_name();
       if (chosen.size() < kSpotsOfFix && is_firm && says_enough &&
           (change == nullptr || is_introduced(scene.facts, fix, spot, *change)))
         chosen.push_back(spot);
