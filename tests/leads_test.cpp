@@ -70,7 +70,7 @@ TEST_F(Repo, OneMoreCopyOfWhatTheProjectHasLongLivedWithIsNoWarning) {
       "--allow-empty -m Later");
   stage("Invoices.java", java("Invoices", kBuggy));
   EXPECT_THAT(warnings(), IsEmpty());
-  EXPECT_THAT(leads("--leads 1"), ElementsAre("known-bug Invoices.java:4"));
+  EXPECT_THAT(leads(), ElementsAre("known-bug Invoices.java:4"));
 }
 
 TEST_F(Repo, ThreeLeadsAreShownUnlessASettingOrOptionSaysOtherwise) {

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/hash.h"
-#include "judge/plain_copy.h"
 
 namespace dejabug {
 namespace {
@@ -146,8 +145,8 @@ const Assessment& JudgeTrainer::validate() {
   for (size_t scale = 0; scale < scales_.size(); ++scale) scales_.at(scale) = fit_scale(scale);
   for (size_t i = 0; i < size; ++i) {
     held_out_.scores[i] = scales_.at(Judge::scale_of(data_.samples[i].evidence))(held_out_.scores[i]);
-    if (is_plain_copy(data_.samples[i].evidence, logistic(held_out_.scores[i])))
-      held_out_.scores[i] = std::max(held_out_.scores[i], 0.0);
+    const double probability = Judge::with_floors(data_.samples[i].evidence, logistic(held_out_.scores[i]));
+    held_out_.scores[i] = std::log(probability / (1 - probability));
   }
   return held_out_;
 }

@@ -81,9 +81,15 @@ double Judge::of_trees(const Evidence& evidence) const {
   return logistic(scales.at(scale_of(evidence))(log_odds(evidence.values())));
 }
 
+double Judge::with_floors(const Evidence& evidence, double of_trees) {
+  if (is_plain_copy(evidence, of_trees)) return std::max(of_trees, 0.5);
+  // A function that was fixed several times is nearest to the old side of one of them.
+  if (repeats_old_code(evidence)) return std::max(of_trees, 0.1 + (0.03 * evidence[Clue::kSimilarity]));
+  return of_trees;
+}
+
 double Judge::probability(const Evidence& evidence) const {
-  const double probability = of_trees(evidence);
-  return is_plain_copy(evidence, probability) ? std::max(probability, 0.5) : probability;
+  return with_floors(evidence, of_trees(evidence));
 }
 
 double Judge::weigh(std::span<Candidate> candidates) const {

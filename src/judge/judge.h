@@ -37,7 +37,8 @@ struct Judge : BoostedTrees {
   std::string serialize() const;
 
   double of_trees(const Evidence& evidence) const;
-  // That of the trees, or even odds for a plain copy.
+  // Raises the probability of the copies in plain_copy.h.
+  static double with_floors(const Evidence& evidence, double of_trees);
   double probability(const Evidence& evidence) const;
   // Fills in their probabilities, and returns the highest.
   double weigh(std::span<Candidate> candidates) const;

@@ -55,4 +55,10 @@ bool is_plain_copy(const Evidence& evidence, double probability) {
          is_small_fix(evidence);
 }
 
+bool repeats_old_code(const Evidence& evidence) {
+  return evidence[Clue::kIsPastFix] > 0 && evidence[Clue::kIsAudit] == 0 &&
+         evidence[Clue::kIsFixedFunction] == 0 && evidence[Clue::kFit] == static_cast<float>(Fit::Same) &&
+         evidence[Clue::kContextShare] >= 0.8 && evidence[Clue::kNearerToNew] <= 0;
+}
+
 }  // namespace dejabug

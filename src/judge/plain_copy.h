@@ -11,4 +11,8 @@ namespace dejabug {
 // just pasted, so that a user who pastes fixed code gets the same answer from every model.
 bool is_plain_copy(const Evidence& evidence, double probability);
 
+// Whether a change writes the old code of a past fix with all that stood around it. At least one in ten of
+// these is true, whatever the fix was like, which is enough for a lead.
+bool repeats_old_code(const Evidence& evidence);
+
 }  // namespace dejabug

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "judge/judge.h"
+#include "judge/plain_copy.h"
 #include "judge/pruning.h"
 #include "match/matcher.h"
 
@@ -127,7 +128,13 @@ class Collector {
     return !candidate.is_of_past_fix() && with_known_bug_.contains({code.path, code.after->content});
   }
 
-  bool names(const Target& target) const { return named_.contains({target.path, target.code->content}); }
+  // One lead to a function is enough, unless it has the whole old code of another fix too.
+  bool covers(const Candidate& candidate) const {
+    const FunctionKey target(candidate.target->path, candidate.target->code->content);
+    return repeats_old_code(candidate.evidence)
+               ? fixes_.contains({target, candidate.precedent->code->commit.id})
+               : named_.contains(target);
+  }
 
   void add_warning(Finding finding) {
     if (!is_news(finding)) return;
@@ -145,7 +152,8 @@ class Collector {
   void add_lead(Finding finding) {
     const Place& place = finding.place_to_look();
     named_.insert(key_of(place));
-    if (lines_.emplace(place.path, place.start_line).second) report_.leads.push_back(std::move(finding));
+    const bool is_new_line = lines_.emplace(place.path, place.start_line).second;
+    if (finding.fix ? is_new_fix(finding) : is_new_line) report_.leads.push_back(std::move(finding));
   }
 
  private:
@@ -163,7 +171,13 @@ class Collector {
       return is_new_line && !is_covered;
     }
     with_known_bug_.insert(key_of(place));
+    return is_new_fix(finding);
+  }
+
+  bool is_new_fix(const Finding& finding) {
+    const Place& place = finding.place;
     const PastFix& fix = *finding.fix;
+    fixes_.emplace(key_of(place), fix.commit.id);
     const uint32_t edit = edit_term(*fix.before, *fix.after, fix.before->name);
     const bool is_new_edit = edits_.emplace(place.path, place.function.offset, edit).second;
     const bool is_new_commit = commits_.emplace(place.path, place.start_line, fix.commit.id).second;
@@ -173,6 +187,7 @@ class Collector {
   Report& report_;
   std::set<FunctionKey> named_;
   std::set<FunctionKey> with_known_bug_;
+  std::set<std::pair<FunctionKey, std::string>> fixes_;
   std::set<std::pair<std::string, uint32_t>> lines_;
   std::set<std::tuple<std::string, uint32_t, uint64_t>> patched_;
   std::set<std::tuple<std::string, uint32_t, uint32_t>> edits_;
@@ -204,8 +219,7 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
     const bool is_first = report.leads.empty() && !has_warning;
     if (i >= warnings && candidates[i].probability < lead_threshold * (is_first ? 1 : kShareOfFurtherLeads))
       break;
-    if (collector.is_in_doubt(candidates[i]) || (i >= warnings && collector.names(*candidates[i].target)))
-      continue;
+    if (collector.is_in_doubt(candidates[i]) || (i >= warnings && collector.covers(candidates[i]))) continue;
     for (Finding& finding :
          i < warnings ? std::move(of_warnings[i]) : findings_of(*this, candidates[i], false)) {
       if (i < warnings) {
