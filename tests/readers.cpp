@@ -19,6 +19,9 @@
 #include "syntax/definition.h"
 #include "tbcnn/model.h"
 #include "tbcnn/tensor_file.h"
+#include "upstream/backport.h"
+#include "upstream/osv.h"
+#include "upstream/patch_file.h"
 
 namespace dejabug {
 namespace {
@@ -107,6 +110,36 @@ void use_fingerprint(const std::string& bytes) {
   shared_text(print, other);
 }
 
+constexpr std::string_view kSamplePatch =
+    R"(From 1111111111111111111111111111111111111111 Mon Sep 17 00:00:00 2001
+Date: Tue, 2 Jan 2024 03:04:05 +0000
+Subject: [PATCH] =?UTF-8?q?Fix_caf=C3=A9?=
+
+---
+--- "a/a.c"
++++ b/a.c
+@@ -1,3 +1,4 @@ int f(int a)
+ int f(int a) {
+-  if (a) g(a, "a");
++  if (!a) return 0;
++  g(a, "a");
+   return a;
+)";
+
+void use_patch(const std::string& bytes) {
+  static const AtomTree tree({{"a.c", [] {
+                                 return std::make_shared<SourceFile>(SourceFile::from_bytes(
+                                     *language_named("c"), sample_function("a")->text));
+                               }}});
+  for (UpstreamFix& fix : parse_patch(bytes, "a.patch")) {
+    FixVerdict verdict{std::move(fix)};
+    FilesBefore unknown;
+    judge_fix(verdict, tree, unknown, {});
+    add_repeats(verdict, tree);
+    Backport().add(verdict);
+  }
+}
+
 // The first byte chooses the language.
 void use_source(const std::string& bytes) {
   if (bytes.empty()) return;
@@ -161,6 +194,13 @@ const std::vector<Reader> kReaders = {
      [](const std::string& bytes) { Settings::parse(bytes).excludes("a/x/b"); }},
     {"baseline", [] { return "dejabug baseline 2\n# Why\na%20b.c known-bug 0123456789abcdef in:f\nend\n"s; },
      [](const std::string& bytes) { Baseline(std::optional(bytes)).text(); }},
+    {"patch", [] { return std::string(kSamplePatch); }, use_patch},
+    {"osv",
+     [] {
+       return std::string(
+           R"({"id":"A-1","aliases":["B-2"],"affected":[{"ranges":[{"type":"GIT","events":[{"fixed":"abcdef1"}]}]}]})");
+     },
+     [](const std::string& bytes) { parse_osv(bytes); }},
     {"source", [] { return '\2' + read_file(DEJABUG_SOURCE "/tests/fixtures/forms/forms.cpp"); }, use_source},
 };
 

@@ -130,7 +130,7 @@ bool changes_parameters(const Function& before, const Function& after) {
   return before.kind == Function::Callable && count(before) != count(after);
 }
 
-bool is_trace(const Function& function, const Statement& statement) {
+bool is_trace(const Language& language, std::string_view statement) {
   // A name alone proves little: `wal_log_flush()` and `log.append(entry)` do real work. So a call must name a
   // level, or be given a text.
   static const std::string level =
@@ -144,10 +144,12 @@ bool is_trace(const Function& function, const Statement& statement) {
       R"((?:\w+_)?(?i:log_?)?(?i:debug|trace|trc|dbg)[A-Z]*\s*\(|(?:\w+_)?(?i:log)_?)" + level +
       R"(\s*\(|(?:debug_)?assert\w*\b|[A-Z_]*ASSERT\w*\s*\(|)" +
       R"(if\s*\(\s*[\w.()]+\.is(?:Trace|Debug|Info|Warn|Error)Enabled\(\)\s*\)))");
-  const std::string_view head = head_of(function, statement);
+  return pattern.found_in(statement) || cached_pattern(language.words.prints).found_in(statement);
+}
+
+bool is_trace(const Function& function, const Statement& statement) {
   const bool is_header = function.kind == Function::Callable && &statement == function.statements.data();
-  return !is_header &&
-         (pattern.found_in(head) || cached_pattern(function.language->words.prints).found_in(head));
+  return !is_header && is_trace(*function.language, head_of(function, statement));
 }
 
 std::vector<const Token*> essential_tokens(const Function& function, Range statements) {

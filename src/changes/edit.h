@@ -37,6 +37,7 @@ bool changes_parameters(const Function& before, const Function& after);
 
 // Whether a statement only logs, traces or asserts.
 bool is_trace(const Function& function, const Statement& statement);
+bool is_trace(const Language& language, std::string_view statement);
 
 // The tokens of some statements, without fillers.
 std::vector<const Token*> essential_tokens(const Function& function, Range statements);

@@ -79,6 +79,7 @@ void add_index(Command& parent);
 void add_kernel(Command& parent);
 void add_lsp(Command& parent);
 void add_manual(Command& parent);
+void add_missing(Command& parent);
 void add_push(Command& parent);
 void add_replay(Command& parent);
 void add_similar(Command& parent);

@@ -24,6 +24,7 @@ void add_file(FileList& list, const FileKinds& kinds, const std::string& path, c
     return;
   }
   file.in_tests = kind == FileKind::Test || kind == FileKind::Example;
+  file.is_test = kind == FileKind::Test || (kind == FileKind::Vendored && kinds.is_of_tests(name));
   if (kind != FileKind::Product && !file.in_tests) {
     file.origin = ListedFile::Foreign;
   } else if (file.origin == ListedFile::Unknown && kinds.is_surely_written(path)) {

@@ -15,6 +15,7 @@ struct ListedFile {
   Origin origin = Unknown;
   bool in_tests = false;  // Or in examples.
   std::string blob;       // Empty for a file on disk.
+  bool is_test = false;   // Also in vendored code.
 };
 
 struct FileList {

@@ -1,6 +1,7 @@
 #include "history/commit_message.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/pattern.h"
 #include "base/text.h"
@@ -92,9 +93,21 @@ const std::string& subject_lead() {
 }
 
 bool names_advisory(std::string_view text) {
+  static const Pattern role(R"((?i):(?:cve|ghsa):`)");
+  return !advisories_in(text).empty() || role.found_in(text);
+}
+
+std::vector<std::string> advisories_in(std::string_view text) {
   static const Pattern pattern(
-      R"((?i)\b(?:(?:CVE|RUSTSEC|PYSEC|OSV)[- ]\d{4}-\d+|GHSA(?:-\w{4}){3})\b|:(?:cve|ghsa):`)");
-  return pattern.found_in(text);
+      R"((?i)\b(?:(CVE|RUSTSEC|PYSEC|OSV)[- ](\d{4}-\d+)|(GHSA)-(\w{4}-\w{4}-\w{4}))\b)");
+  std::vector<std::string> ids;
+  re2::StringPiece rest(text.data(), text.size());
+  for (std::array<std::string, 4> parts;
+       RE2::FindAndConsume(&rest, pattern, parts.data(), &parts[1], &parts[2], &parts[3]);) {
+    const std::string id = upper_case(parts[0] + parts[2]) + "-" + parts[1] + parts[3];
+    if (std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+  }
+  return ids;
 }
 
 bool announces_refactoring(std::string_view message) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dejabug {
 
@@ -25,6 +26,8 @@ const std::string& subject_lead();
 
 // Whether the text names a CVE, a GitHub advisory or the like.
 bool names_advisory(std::string_view text);
+// Their ids, each once.
+std::vector<std::string> advisories_in(std::string_view text);
 
 // Whether the message announces a refactoring or a clean-up.
 bool announces_refactoring(std::string_view message);

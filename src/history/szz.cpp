@@ -98,7 +98,7 @@ void Szz::add_suspects(uint32_t fix, int64_t reported_at, std::vector<Suspect>& 
       if (source == nullptr ||
           (reported_at != 0 && history_.commits()[source->commit].time > reported_at + kZoneSlack))
         return;
-      found.push_back({history_.number_of(*source), weight});
+      found.push_back({history_.number_of(*source), weight, history_.number_of(change), statement});
     };
     for (const Step& step : history_.steps(change)) {
       if (step.moved_from != kNone || (changes_behaviour && step.kind == EditKind::Wording)) continue;

@@ -26,6 +26,8 @@ struct BlameSource {
 struct Suspect {
   uint32_t change;
   double weight;
+  uint32_t edited_by;  // The fix's own change.
+  uint32_t statement;  // Of the version that that took.
 };
 
 class Szz {

@@ -78,6 +78,14 @@ std::vector<uint32_t> Holders::of(uint32_t term) const {
   return versions;
 }
 
+std::vector<uint32_t> Holders::gainers(uint32_t term) const {
+  std::vector<uint32_t> versions;
+  for (const Posting& posting : text_.postings(term)) {
+    if (sign_of(posting.entry) > 0) versions.push_back(posting.entry >> 1);
+  }
+  return versions;
+}
+
 bool Holders::holds(uint32_t version, uint32_t term) const {
   int balance = 0;
   for (const Posting& posting : text_.postings(term)) {

@@ -28,6 +28,8 @@ class Holders {
 
   // The live versions that hold the term, sorted.
   std::vector<uint32_t> of(uint32_t term) const;
+  // The versions, live or not, that hold the term and were made from one that does not.
+  std::vector<uint32_t> gainers(uint32_t term) const;
   // For any version, live or not.
   bool holds(uint32_t version, uint32_t term) const;
 

@@ -64,16 +64,17 @@ std::string hunk_text(std::span<const ExcerptLine> hunk, const std::string& byte
   return text;
 }
 
-std::string file_patch(const std::string& path, const std::string& bytes,
-                       const std::vector<const Place*>& places, size_t& left_out) {
+}  // namespace
+
+std::string file_patch(const std::string& path, const std::string& bytes, const std::string& after) {
   if (is_utf16(bytes) || has_bare_cr_ends(bytes)) {
     notice(
-        fmt::format("{} is in UTF-16 or ends its lines in CR, which git apply cannot patch as text", path));
-    left_out += places.size();
+        fmt::format("the patch leaves out {}, which is in UTF-16 or ends its lines in CR: git apply cannot "
+                    "patch it as text",
+                    path));
     return "";
   }
   const std::string before = decode_text(bytes);
-  const std::string after = with_suggestions(before, places, left_out);
   // The mark tells a last line without its end from the same line with one.
   const std::string_view mark = before.ends_with('\n') ? "" : "\1";
   const std::string marked_before = before + std::string(mark);
@@ -93,8 +94,6 @@ std::string file_patch(const std::string& path, const std::string& bytes,
   return text;
 }
 
-}  // namespace
-
 std::string to_patch(const Report& report, Repository& repository) {
   std::map<std::string, std::vector<const Place*>> files;
   size_t left_out = 0;
@@ -113,7 +112,7 @@ std::string to_patch(const Report& report, Repository& repository) {
   for (const auto& [path, places] : files) {
     const std::optional<GitObject> blob = repository.read(places.front()->object, limits::kFileBytes);
     if (!blob) throw Error("cannot read {} again", path);
-    patch += file_patch(path, blob->content, places, left_out);
+    patch += file_patch(path, blob->content, with_suggestions(decode_text(blob->content), places, left_out));
   }
   if (left_out > 0)
     notice(fmt::format("the patch leaves out {} that must be made by hand; the text report shows them",

@@ -7,6 +7,10 @@
 
 namespace dejabug {
 
+// What gives a file, stored as `bytes`, the decoded text `after`. Empty, with a notice, where git could not
+// apply it.
+std::string file_patch(const std::string& path, const std::string& bytes, const std::string& after);
+
 // The findings' suggestions as a patch for `git apply`, keeping each file's line ends and byte order mark.
 // Says on standard error what it leaves out.
 std::string to_patch(const Report& report, Repository& repository);

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "base/uri.h"
+#include "baseline/fixes.h"
 #include "report/formats.h"
 
 namespace dejabug {
@@ -20,13 +21,16 @@ struct Rule {
   const char* help;
 };
 
-constexpr std::array<Rule, 5> kRules = {{
+constexpr std::array<Rule, 6> kRules = {{
     {"known-bug", "This code was removed by an earlier fix.",
      "An earlier commit fixed a bug in code like this, and this code is on the side before the fix.",
      "Read the fix that the message names, and make the same edit if it applies here."},
     {"missed-copy", "A function is edited, and a clone of it still has the old code.",
      "The change edits a function, and leaves the same code unedited in a copy of that function.",
      "Look at each related location, and make the same edit where the copy needs it."},
+    {"missing-fix", "This code lacks a fix that upstream has.",
+     "Upstream fixed the code that this was branched or copied from, and this is on the side before the fix.",
+     "Port the commit that the message names."},
     {"risk", "Of the changed functions, review this one first.",
      "Changes of this size and history needed a later fix more often than the others.",
      "No particular fault was found. Review the function with more care."},
@@ -92,7 +96,9 @@ Json rules() {
         {{"id", rule.id},
          {"shortDescription", message(rule.summary)},
          {"fullDescription", message(rule.description)},
-         {"help", message(fmt::format("{} To accept it, write a dejabug:ignore comment.", rule.help))}});
+         {"help", message(fmt::format("{} To accept it, {}.", rule.help,
+                                      rule.id == kMissingFixKind ? "run dejabug missing with --write-baseline"
+                                                                 : "write a dejabug:ignore comment"))}});
   }
   return list;
 }
