@@ -10,8 +10,7 @@
 
 namespace dejabug {
 
-// Turns evidence into the probability that a place needs the edit. docs/judge.md describes the model and its
-// file.
+// Turns evidence into the probability that a place needs the edit. docs/judge.md describes the model.
 struct Judge : BoostedTrees {
   // Turns the trees' sum into log-odds that hold in other projects.
   struct Scale {

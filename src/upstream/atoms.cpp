@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -17,7 +18,8 @@ Atom atom_of(std::string_view spelling, uint32_t offset) {
   if (is_word_byte(first)) {
     if (is_word_byte(spelling.back()) && (first < '0' || first > '9')) atom.kind = Atom::Name;
   } else if (spelling.size() == 1) {
-    atom.kind = std::string_view("()[]{},;.").find(first) != std::string_view::npos ? Atom::Mark : Atom::Operator;
+    atom.kind =
+        std::string_view("()[]{},;.").find(first) != std::string_view::npos ? Atom::Mark : Atom::Operator;
   }
   // A formatter may change a string's quotes.
   atom.hash = fold(is_quoted ? hash_bytes(spelling.substr(1, spelling.size() - 2), 1) : hash_bytes(spelling));
@@ -29,7 +31,8 @@ Atom atom_of(std::string_view spelling, uint32_t offset) {
 Atoms atoms_of(const Language& language, std::string_view text) {
   constexpr uint32_t kStepIn = 1;
   constexpr uint32_t kStepOut = 2;
-  const bool indentation_nests = language.lexis.nesting == Nesting::Indentation && language.lexis.block_end.empty();
+  const bool indentation_nests =
+      language.lexis.nesting == Nesting::Indentation && language.lexis.block_end.empty();
   Lexer lexer(language, text, Lexer::ReadDirectives);
   Atoms atoms;
   atoms.reserve(text.size() / 6);
@@ -72,8 +75,8 @@ uint32_t heading_of(AtomSpan member) {
   static const uint32_t annotation = fold(hash_bytes("@"));
   static const std::array ends = {fold(hash_bytes("(")), fold(hash_bytes("{")), fold(hash_bytes("="))};
   static const uint32_t macro = fold(hash_bytes("define"));
-if (member.size() > 2 && member[1].hash == macro) return member[2].hash;
-for (size_t at = 2; at < std::min(member.size(), kMostAtoms); ++at) {
+  if (member.size() > 2 && member[1].hash == macro) return member[2].hash;
+  for (size_t at = 2; at < std::min(member.size(), kMostAtoms); ++at) {
     const bool follows_name = member[at - 1].kind == Atom::Name && member[at - 2].hash != annotation;
     if (follows_name && std::ranges::find(ends, member[at].hash) != ends.end()) return member[at - 1].hash;
   }
@@ -82,6 +85,17 @@ for (size_t at = 2; at < std::min(member.size(), kMostAtoms); ++at) {
 
 Range widened(Range range, uint32_t reach, Range limits) {
   return {std::max(range.begin, limits.begin + reach) - reach, std::min(range.end + reach, limits.end)};
+}
+
+bool has_whole_word(std::string_view text, std::string_view word) {
+  for (const char* at = text.begin();
+       (at = static_cast<const char*>(memmem(at, text.end() - at, word.data(), word.size()))) != nullptr;
+       ++at) {
+    const char* end = at + word.size();
+    if ((at == text.begin() || !is_word_byte(at[-1])) && (end == text.end() || !is_word_byte(*end)))
+      return true;
+  }
+  return false;
 }
 
 std::vector<uint32_t> line_starts(std::string_view text) {

@@ -49,6 +49,9 @@ uint32_t heading_of(AtomSpan member);
 // The range with up to `reach` more on each side, within `limits`.
 Range widened(Range range, uint32_t reach, Range limits);
 
+// Whether the text has it, other than as a part of a longer word.
+bool has_whole_word(std::string_view text, std::string_view word);
+
 // Where each line starts, and then the text's size.
 std::vector<uint32_t> line_starts(std::string_view text);
 

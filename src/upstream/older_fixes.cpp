@@ -8,7 +8,8 @@ namespace dejabug {
 namespace {
 
 // From each change that led to a version which the base has and the tree lacks, to that version.
-absl::flat_hash_map<uint32_t, uint32_t> changes_to_differences(const Knowledge& knowledge, const Inventory& inventory) {
+absl::flat_hash_map<uint32_t, uint32_t> changes_to_differences(const Knowledge& knowledge,
+                                                               const Inventory& inventory) {
   absl::flat_hash_map<uint32_t, uint32_t> led_to;
   for (const uint32_t version : knowledge.live_versions()) {
     if (inventory.versions[version]) continue;
@@ -21,20 +22,23 @@ absl::flat_hash_map<uint32_t, uint32_t> changes_to_differences(const Knowledge& 
 }
 
 // Whether the tree differs from the base's version in a statement that the fix added or removed.
-bool may_have_lost(const PastFix& fix, uint32_t version, const Knowledge& knowledge, const Inventory& inventory) {
+bool may_have_lost(const PastFix& fix, uint32_t version, const Knowledge& knowledge,
+                   const Inventory& inventory) {
   const History& history = knowledge.index().history();
   const std::string_view name = history.string(history.versions()[version].name);
   const auto differs = [&](const Statement& statement) {
-    return statement.kind != Statement::End && knowledge.holders().holds(version, statement_term(statement)) != inventory.has(name, statement);
+    return statement.kind != Statement::End &&
+           knowledge.holders().holds(version, statement_term(statement)) != inventory.has(name, statement);
   };
   const auto any_differs = [&](const Function& function, Range range) {
     return std::ranges::any_of(std::span(function.statements).subspan(range.begin, range.size()), differs);
   };
   // Statements tell neither their order nor their locals.
-  const bool is_subtle = terms_only_in(*fix.before, &*fix.after).empty() && terms_only_in(*fix.after, &*fix.before).empty();
+  const bool is_subtle =
+      terms_only_in(*fix.before, &*fix.after).empty() && terms_only_in(*fix.after, &*fix.before).empty();
   return is_subtle || std::ranges::any_of(fix.edits, [&](const Edit& edit) {
-    return any_differs(*fix.before, edit.removed) || any_differs(*fix.after, edit.added);
-  });
+           return any_differs(*fix.before, edit.removed) || any_differs(*fix.after, edit.added);
+         });
 }
 
 }  // namespace
@@ -47,19 +51,26 @@ std::vector<bool> find_doubtful(const Knowledge& knowledge, const Inventory& inv
   for (uint32_t number = 0; const FixEntry& entry : index.entries()) {
     const auto led = led_to.find(entry.change);
     if (entry.collection == kDefinitions && knowledge.base().contains(entry.commit)) {
-      if (inventory.definitions.contains(index.past_fix(number)->before->content)) doubtful[entry.commit] = true;
-    } else if (led != led_to.end() && may_have_lost(*index.past_fix(number), led->second, knowledge, inventory)) {
+      if (inventory.definitions.contains(index.past_fix(number)->before->content))
+        doubtful[entry.commit] = true;
+    } else if (led != led_to.end() &&
+               may_have_lost(*index.past_fix(number), led->second, knowledge, inventory)) {
       doubtful[entry.commit] = true;
     }
     ++number;
   }
   // The index keeps the code of fixes only.
   for (const auto& [change, version] : led_to) {
-    if (const uint32_t commit = history.changes()[change].commit; !index.verdict(commit).is_fix()) doubtful[commit] = true;
+    if (const uint32_t commit = history.changes()[change].commit; !index.verdict(commit).is_fix())
+      doubtful[commit] = true;
   }
   for (uint32_t commit = 0; commit < doubtful.size(); ++commit) {
     const auto is_doubtful = [&](uint32_t part) { return doubtful[part]; };
-    if (history.net_changes_of(commit).empty() || (knowledge.is_known_fix(commit) && std::ranges::any_of(history.merged_by(commit), is_doubtful)))
+    const bool is_unindexed =
+        history.net_changes_of(commit).empty() &&
+        (index.verdict(commit).is_fix() || history.commits()[commit].shape.has(CommitShape::kChangesData));
+    if (is_unindexed ||
+        (knowledge.is_known_fix(commit) && std::ranges::any_of(history.merged_by(commit), is_doubtful)))
       doubtful[commit] = true;
   }
   return doubtful;

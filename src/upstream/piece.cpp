@@ -1,12 +1,13 @@
 #include "upstream/piece.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "upstream/alignment.h"
 #include "changes/edit.h"
+#include "upstream/alignment.h"
 
 namespace dejabug {
 namespace {
@@ -15,10 +16,17 @@ constexpr uint32_t kContextAtoms = 60;
 // Outside functions, one declaration says nothing about the next.
 constexpr uint32_t kLooseContextAtoms = 20;
 
-std::vector<uint32_t> line_hashes(std::string_view text, std::span<const uint32_t> starts) {
-  std::vector<uint32_t> hashes(starts.size() - 1);
+struct Lines {
+  std::string_view text;
+  const std::vector<uint32_t>& starts;
+  const Outline& outline;
+};
+
+std::vector<uint32_t> line_hashes(const Lines& lines) {
+  std::vector<uint32_t> hashes(lines.starts.size() - 1);
   for (size_t line = 0; line < hashes.size(); ++line)
-    hashes[line] = fold(hash_bytes(text.substr(starts[line], starts[line + 1] - starts[line])));
+    hashes[line] =
+        fold(hash_bytes(lines.text.substr(lines.starts[line], lines.starts[line + 1] - lines.starts[line])));
   return hashes;
 }
 
@@ -40,12 +48,9 @@ const Member* member_around(const Outline& outline, Range bytes) {
 
 // The lines that differ, as bytes. Lines that only come or only go can often slide up; if they can then stand
 // between two members, they do.
-std::vector<Hunk> changed_lines(std::string_view before, std::string_view after, const Outline& old_outline,
-                                const Outline& new_outline) {
-  const std::vector<uint32_t> old_starts = line_starts(before);
-  const std::vector<uint32_t> new_starts = line_starts(after);
-  const std::vector<uint32_t> old_lines = line_hashes(before, old_starts);
-  const std::vector<uint32_t> new_lines = line_hashes(after, new_starts);
+std::vector<Hunk> changed_lines(const Lines& before, const Lines& after) {
+  const std::vector<uint32_t> old_lines = line_hashes(before);
+  const std::vector<uint32_t> new_lines = line_hashes(after);
   std::vector<Hunk> hunks = diff(old_lines, new_lines);
   uint32_t previous_end = 0;
   for (Hunk& hunk : hunks) {
@@ -54,14 +59,15 @@ std::vector<Hunk> changed_lines(std::string_view before, std::string_view after,
     const std::vector<uint32_t>& lines = adds ? new_lines : old_lines;
     for (uint32_t up = 0; (adds || hunk.added.empty()) && up <= hunk.removed.begin - previous_end; ++up) {
       if (up > 0 && lines[run.begin - up] != lines[run.end - up]) break;
-      const uint32_t gap = adds ? old_starts[hunk.removed.begin - up] : new_starts[hunk.added.begin - up];
-      if (member_around(adds ? old_outline : new_outline, {gap, gap}) != nullptr) continue;
+      const uint32_t gap =
+          adds ? before.starts[hunk.removed.begin - up] : after.starts[hunk.added.begin - up];
+      if (member_around((adds ? before : after).outline, {gap, gap}) != nullptr) continue;
       hunk = {{hunk.removed.begin - up, hunk.removed.end - up}, {hunk.added.begin - up, hunk.added.end - up}};
       break;
     }
     previous_end = hunk.removed.end;
-    hunk = {{old_starts[hunk.removed.begin], old_starts[hunk.removed.end]},
-            {new_starts[hunk.added.begin], new_starts[hunk.added.end]}};
+    hunk = {{before.starts[hunk.removed.begin], before.starts[hunk.removed.end]},
+            {after.starts[hunk.added.begin], after.starts[hunk.added.end]}};
   }
   return hunks;
 }
@@ -117,11 +123,13 @@ class Cutter {
     };
     const auto is_aside = [&](std::string_view lines) {
       return only_imports(lines) ||
-             (is_trace(*whole_.language, trim(lines)) && std::ranges::count(lines, ';') <= 1 && std::ranges::count(lines, '\n') <= 2);
+             (is_trace(*whole_.language, trim(lines)) && std::ranges::count(lines, ';') <= 1 &&
+              std::ranges::count(lines, '\n') <= 2);
     };
-    part.is_support = (is_support && (removed.empty() || added.empty())) ||
-                      (is_aside(lines_of(whole_.before, hunk.removed)) && is_aside(lines_of(whole_.after, hunk.added))) ||
-                      (edits_only_braces(whole_.before, part.before) && edits_only_braces(whole_.after, part.after));
+    part.is_support =
+        (is_support && (removed.empty() || added.empty())) ||
+        (is_aside(lines_of(whole_.before, hunk.removed)) && is_aside(lines_of(whole_.after, hunk.added))) ||
+        (edits_only_braces(whole_.before, part.before) && edits_only_braces(whole_.after, part.after));
     whole_.parts.push_back(part);
   }
 
@@ -132,9 +140,11 @@ class Cutter {
     std::vector<Piece> pieces;
     const std::vector<Part>& parts = whole_.parts;
     for (size_t begin = 0, end = 1; begin < parts.size(); begin = end++) {
-      while (end < parts.size() && parts[end].before.atoms.begin <= parts[end - 1].before.atoms.end + context) ++end;
+      while (end < parts.size() && parts[end].before.atoms.begin <= parts[end - 1].before.atoms.end + context)
+        ++end;
       Piece& piece = pieces.emplace_back(Piece{.path = whole_.path, .language = whole_.language});
-      piece.parts.assign(parts.begin() + static_cast<ptrdiff_t>(begin), parts.begin() + static_cast<ptrdiff_t>(end));
+      piece.parts.assign(parts.begin() + static_cast<ptrdiff_t>(begin),
+                         parts.begin() + static_cast<ptrdiff_t>(end));
       piece.before = cut(whole_.before, piece.parts, &Part::before, context);
       piece.after = cut(whole_.after, piece.parts, &Part::after, context);
     }
@@ -158,10 +168,12 @@ class Cutter {
       const auto line = static_cast<uint32_t>(whole.text.rfind('\n', whole.atoms[atoms.begin].offset) + 1);
       bytes = {std::min(bytes.begin, line), std::max(bytes.end, whole.atoms[atoms.end - 1].end())};
     }
-    Piece::Passage passage{whole.text.substr(bytes.begin, bytes.size()),
-                           {whole.atoms.begin() + atoms.begin, whole.atoms.begin() + atoms.end},
-                           {whole.edited.begin() + atoms.begin, whole.edited.begin() + atoms.end}, bytes.begin,
-static_cast<uint32_t>(1 + std::count(whole.text.begin(), whole.text.begin() + bytes.begin, '\n'))};
+    Piece::Passage passage{
+        whole.text.substr(bytes.begin, bytes.size()),
+        {whole.atoms.begin() + atoms.begin, whole.atoms.begin() + atoms.end},
+        {whole.edited.begin() + atoms.begin, whole.edited.begin() + atoms.end},
+        bytes.begin,
+        static_cast<uint32_t>(1 + std::count(whole.text.begin(), whole.text.begin() + bytes.begin, '\n'))};
     for (Atom& atom : passage.atoms) atom.offset -= bytes.begin;
     for (Part& part : parts) {
       Part::Side& moved = part.*side;
@@ -186,13 +198,15 @@ Range with_neighbours(const SourceFile& file, Range bytes) {
   return wide;
 }
 
-std::vector<Stretch> stretches_of(const SourceFile& before, const SourceFile& after) {
+std::vector<Stretch> stretches_of(const SourceFile& before, const SourceFile& after,
+                                  const std::vector<Hunk>& hunks) {
   std::vector<Stretch> stretches;
-  for (const Hunk& hunk : changed_lines(before.text, after.text, before.outline, after.outline)) {
+  for (const Hunk& hunk : hunks) {
     const Member* member = member_around(before.outline, hunk.removed);
     Range bytes = member != nullptr ? member->bytes : with_neighbours(before, hunk.removed);
     bytes = {std::min(bytes.begin, hunk.removed.begin), std::max(bytes.end, hunk.removed.end)};
-    if (stretches.empty() || member != stretches.back().member || bytes.begin >= stretches.back().before.end) {
+    if (stretches.empty() || member != stretches.back().member ||
+        bytes.begin >= stretches.back().before.end) {
       // What an earlier hunk changed is no context.
       if (!stretches.empty()) {
         bytes.begin = std::max(bytes.begin, stretches.back().hunks.back().removed.end);
@@ -204,7 +218,8 @@ std::vector<Stretch> stretches_of(const SourceFile& before, const SourceFile& af
     stretch.before.end = bytes.end;
     stretch.hunks.push_back(hunk);
     const Range gap = {hunk.added.begin, hunk.added.begin};
-    stretch.supports.push_back(member == nullptr || (hunk.added.empty() && member_around(after.outline, gap) == nullptr));
+    stretch.supports.push_back(member == nullptr ||
+                               (hunk.added.empty() && member_around(after.outline, gap) == nullptr));
   }
   for (Stretch& stretch : stretches) {
     const Hunk& first = stretch.hunks.front();
@@ -213,6 +228,24 @@ std::vector<Stretch> stretches_of(const SourceFile& before, const SourceFile& af
                      last.added.end + (stretch.before.end - last.removed.end)};
   }
   return stretches;
+}
+
+std::vector<std::string> taken_for_granted(const Piece::Passage& after, std::string_view old_file) {
+  constexpr size_t kMostNames = 100;
+  std::set<std::string_view> used;
+  for (size_t at = 0; at < after.atoms.size() && used.size() < kMostNames; ++at) {
+    if (!after.edited[at] || after.atoms[at].kind != Atom::Name) continue;
+    const size_t marks =
+        at > 1 && after.atoms[at - 1].in(after.text) == "." ? 1
+        : at > 2 && after.atoms[at - 1].in(after.text) == ">" && after.atoms[at - 2].in(after.text) == "-"
+            ? 2
+            : 0;
+    const Atom& first =
+        after.atoms[marks > 0 && after.atoms[at - marks - 1].kind == Atom::Name ? at - marks - 1 : at];
+    used.insert(std::string_view(after.text).substr(first.offset, after.atoms[at].end() - first.offset));
+  }
+  std::erase_if(used, [&](std::string_view name) { return !has_whole_word(old_file, name); });
+  return {used.begin(), used.end()};
 }
 
 // A hunk may begin inside a comment.
@@ -226,9 +259,14 @@ size_t end_of_open_comment(const Language& language, std::string_view text) {
 
 }  // namespace
 
-std::vector<Piece> pieces_between(const std::string& path, const SourceFile& before, const SourceFile& after) {
+std::vector<Piece> pieces_between(const std::string& path, const SourceFile& before,
+                                  const SourceFile& after) {
   std::vector<Piece> all;
-  for (const Stretch& stretch : stretches_of(before, after)) {
+  const std::vector<uint32_t> old_starts = line_starts(before.text);
+  const std::vector<uint32_t> new_starts = line_starts(after.text);
+  for (const Stretch& stretch : stretches_of(before, after,
+                                             changed_lines({before.text, old_starts, before.outline},
+                                                           {after.text, new_starts, after.outline}))) {
     Cutter cutter(path, *(after.language != nullptr ? after : before).language,
                   std::string_view(before.text).substr(stretch.before.begin, stretch.before.size()),
                   std::string_view(after.text).substr(stretch.after.begin, stretch.after.size()));
@@ -241,9 +279,10 @@ std::vector<Piece> pieces_between(const std::string& path, const SourceFile& bef
     for (Piece& piece : cutter.pieces(stretch.member != nullptr ? kContextAtoms : kLooseContextAtoms)) {
       piece.before.offset += stretch.before.begin;
       piece.after.offset += stretch.after.begin;
-      piece.before.line += std::count(before.text.begin(), before.text.begin() + stretch.before.begin, '\n');
-piece.after.line += std::count(after.text.begin(), after.text.begin() + stretch.after.begin, '\n');
-piece.in_one_member = stretch.member != nullptr;
+      piece.before.line += line_at(old_starts, stretch.before.begin);
+      piece.after.line += line_at(new_starts, stretch.after.begin);
+      piece.takes_for_granted = taken_for_granted(piece.after, before.text);
+      piece.in_one_member = stretch.member != nullptr;
       piece.heading = piece.in_one_member ? heading_of(cutter.old_atoms()) : 0;
       all.push_back(std::move(piece));
     }
@@ -257,13 +296,14 @@ std::vector<Piece> pieces_of_hunk(const std::string& path, std::string_view befo
   before.remove_prefix(end_of_open_comment(language, before));
   after.remove_prefix(end_of_open_comment(language, after));
   Cutter cutter(path, language, before, after);
-  for (const Hunk& hunk : changed_lines(before, after, {}, {})) cutter.add(hunk, before.empty() || after.empty());
+  for (const Hunk& hunk : changed_lines({before, line_starts(before), {}}, {after, line_starts(after), {}}))
+    cutter.add(hunk, before.empty() || after.empty());
   std::vector<Piece> pieces = cutter.pieces(kContextAtoms);
   for (Piece& piece : pieces) {
- piece.heading = heading_of(atoms_of(language, heading));
- piece.before.line += lines[0] - 1;
- piece.after.line += lines[1] - 1;
-}
+    piece.heading = heading_of(atoms_of(language, heading));
+    piece.before.line += lines[0] - 1;
+    piece.after.line += lines[1] - 1;
+  }
   return pieces;
 }
 

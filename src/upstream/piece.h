@@ -1,11 +1,11 @@
 // A fix as pieces of code before and after it. Commits and patch files both take this form.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <array>
 
 #include "syntax/source_file.h"
 #include "upstream/atoms.h"
@@ -22,7 +22,8 @@ struct Part {
 
   Side before;
   Side after;
-  // It says little about where the bug is: it adds or removes a whole function or declaration, or edits only imports, braces or a log line.
+  // It says little about where the bug is: it adds or removes a whole function or declaration, or edits only
+  // imports, braces or a log line.
   bool is_support = false;
 };
 
@@ -32,8 +33,8 @@ struct Piece {
     std::string text;
     Atoms atoms;
     std::vector<bool> edited;  // By atom.
-    uint32_t offset = 0;  // In its file, if the whole file is known.
- uint32_t line = 1;
+    uint32_t offset = 0;       // In its file, if the whole file is known.
+    uint32_t line = 1;
   };
 
   std::string path;
@@ -41,6 +42,8 @@ struct Piece {
   Passage before;
   Passage after;
   std::vector<Part> parts;
+  // The names and fields, such as `config.count`, that its new code uses and its file had before.
+  std::vector<std::string> takes_for_granted;
   uint32_t heading = 0;        // See `heading_of`; 0 if it is unknown.
   bool in_one_member = false;  // Then its counterpart is in one too.
 };
@@ -48,7 +51,8 @@ struct Piece {
 // Leaves out changes to comments and layout. A file that did not exist has no text.
 std::vector<Piece> pieces_between(const std::string& path, const SourceFile& before, const SourceFile& after);
 
-// The same for a hunk of a patch, with the line that git puts after its numbers, and the first line of each side.
+// The same for a hunk of a patch, with the line that git puts after its numbers, and the first line of each
+// side.
 std::vector<Piece> pieces_of_hunk(const std::string& path, std::string_view before, std::string_view after,
                                   std::string_view heading, std::array<uint32_t, 2> lines);
 
