@@ -126,7 +126,11 @@ TEST_F(CloneSearch, AreGroupedRankedAndShownWithTheirDifferences) {
       replaced(kCopyFile, "long total = 0;",
                "a(); b(1); c(2, 3); d.e(); f.g(4); h.i(5, 6); j = 7; k += 8; long total = l();");
   write("test/E.java", java("E", in_tests + in_tests));
-  EXPECT_THAT(groups(), ElementsAre("VST3 A.java B.java", "T1 C.java D.java", "T1 test/E.java test/E.java"));
+  EXPECT_THAT(groups("--tests"),
+              ElementsAre("VST3 A.java B.java", "T1 C.java D.java", "T1 test/E.java test/E.java"));
+  EXPECT_THAT(groups(), ElementsAre("VST3 A.java B.java", "T1 C.java D.java"));
+  EXPECT_THAT(run("dejabug clones"), HasSubstr("Tests and examples have 1 more"));
+  EXPECT_THAT(groups("test"), ElementsAre("T1 test/E.java test/E.java"));
   expect_snapshot("clones.txt", run("dejabug clones --limit 2"));
   EXPECT_EQ(run("dejabug clones A.java B.java --format bigcloneeval"), "work,A.java,2,17,work,B.java,2,18\n");
   EXPECT_THAT(groups("A.java B.java --min-similarity 0.99"), Not(testing::Contains("VST3 A.java B.java")));

@@ -21,14 +21,16 @@ class Formats : public Repo {
   }
 
   // The page's elements once its script has run.
-  std::string rendered(const std::string& command) const {
+  std::string rendered(const std::string& command, const std::string& choices = "", int width = 1400) const {
     return run(
         command +
         " > ../page.html; chromium --headless --disable-gpu --disable-quic --no-first-run "
         "--disable-background-networking "
         "--disable-component-update --disable-sync --user-data-dir=../profile $([ $(id -u) = 0 ] && echo "
         "--no-sandbox) "
-        "--dump-dom \"file://$HOME/page.html\" > ../dom; perl -0pe 's/<script.*?<\\/script>//gs' ../dom");
+        "--window-size=" +
+        std::to_string(width) + ",800 --dump-dom \"file://$HOME/page.html#" + choices +
+        "\" > ../dom; perl -0pe 's/<script.*?<\\/script>//gs' ../dom");
   }
 };
 
@@ -67,13 +69,52 @@ TEST_F(Formats, TheBrowserShowsMarkupAsText) {
   EXPECT_THAT(findings, HasSubstr("The fix, in Orders.page"));
   EXPECT_THAT(findings, HasSubstr("Fix crash &lt;/script&gt;&lt;img"));
   const std::string clones = rendered("git commit -qm Add; dejabug clones --format html");
-  EXPECT_THAT(clones, HasSubstr("class=\"map\""));
   const std::string replay = rendered("dejabug replay --format html");
   EXPECT_THAT(replay, HasSubstr("Warnings over time"));
   for (const std::string& page : {findings, clones, replay}) {
     EXPECT_THAT(page,
                 testing::AllOf(HasSubstr("a,b:&lt;img"), Not(HasSubstr("<img")), Not(HasSubstr("1337"))));
   }
+}
+
+TEST_F(Formats, APageNamesItsOriginAndKeepsTheReadersChoicesInItsAddress) {
+  stage("lib/Bills.java", java("Bills", kBuggy));
+  const std::string command = "dejabug check --format html";
+  const std::string all = rendered(command);
+  EXPECT_THAT(all, HasSubstr("on top of " + run("git rev-parse HEAD").substr(0, 10)));
+  EXPECT_THAT(all, testing::AllOf(HasSubstr("2 of 2"), HasSubstr("Copy as a patch"),
+                                  HasSubstr("+++ b/lib/Bills.java")));
+  EXPECT_THAT(rendered(command, "filter=+fixed++bills.java:4+"), HasSubstr("1 of 2"));
+  EXPECT_THAT(rendered(command, "filter=bills.java:9"), HasSubstr("0 of 2"));
+  const std::string one = rendered(command, "id=" + check()["findings"][1]["id"].get<std::string>());
+  EXPECT_THAT(one,
+              testing::AllOf(HasSubstr("1 of 2"), HasSubstr("Bills.page"), Not(HasSubstr("Invoices.page"))));
+  const std::string empty = rendered("git reset -q --hard; dejabug replay --format html");
+  EXPECT_THAT(empty, testing::AllOf(HasSubstr("0 of those got a warning"), Not(HasSubstr("<svg")),
+                                    Not(HasSubstr("<input"))));
+}
+
+TEST_F(Formats, TheClonePageShowsEveryDifferenceAndAFoldersOwnFiles) {
+  std::string body = "    void fill(Sheet sheet) {\n";
+  for (int row = 0; row < 150; ++row)
+    body += fmt::format("        if (sheet.has({0})) sheet.put{0}(total, {0});\n", row);
+  body += "    }\n";
+  run("git rm -qf a,b*");
+  write("src/A.java", java("A", body));
+  write("src/deep/B.java", java("B", replaced(body, "put149(total", "put149(rest")));
+  write("src/deep/C.java", java("C", kFixed));
+  const std::string command = "dejabug clones --all --format html";
+  const std::string page = rendered(command);
+  EXPECT_THAT(page,
+              testing::AllOf(HasSubstr("<mark>rest</mark>"), HasSubstr("<option>src/deep/B.java:2, B.fill"),
+                             HasSubstr("but for names and literals")));
+  EXPECT_THAT(rendered(command, "folder=src/&own=1"), HasSubstr("1 of 2"));
+  EXPECT_THAT(rendered(command, "folder=src/"), HasSubstr("2 of 2"));
+  const auto has_two_sides =
+      testing::ContainsRegex("</td><td class=\"number added\">15[0-9]</td><td class=\"code added\"");
+  EXPECT_THAT(page, has_two_sides);
+  EXPECT_THAT(rendered(command, "", 500),
+              HasSubstr("<tr><td class=\"number added\"></td><td class=\"number added\">152</td>"));
 }
 
 TEST_F(Formats, NeovimSeesAnUnsavedBugAndAppliesTheFix) {

@@ -62,6 +62,12 @@ void unrelated(char *out, const char *name, int size) {
   }
 }
 
+TEST_F(Upstream, AFixThatItsOwnSeriesRevertsIsNotMissing) {
+  fix_overflow();
+  run("git revert --no-edit HEAD; git format-patch --stdout release | dejabug missing --fix - --fail-on "
+      "missing");
+}
+
 TEST_F(Upstream, TakesFixesAndTheirIdsFromOsvFiles) {
   const std::string by_range = edit(kCopying, kGuarded, "Adjust frames");
   const std::string by_link = fix_leak();
@@ -75,7 +81,7 @@ TEST_F(Upstream, TakesFixesAndTheirIdsFromOsvFiles) {
   const Json report = missing("main --in release --osv ../osv");
   EXPECT_EQ(entry_of(report, by_range)["advisories"], Json::array({"GHSA-aaaa-bbbb-cccc", "CVE-2024-1000"}));
   EXPECT_EQ(entry_of(report, by_link)["status"], "missing");
-  EXPECT_THAT(report["notices"].dump(), HasSubstr("OSV-2024-3"));
+  EXPECT_EQ(report["counts"]["unknown"], 1);
 }
 
 TEST_F(Upstream, ListsSecurityFixesFirstAndCountsEveryStatus) {

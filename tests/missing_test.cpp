@@ -166,6 +166,38 @@ TEST_F(Upstream, NamesTheClosestVersionOfAVendoredCopyAndLeavesUpstreamAlone) {
   EXPECT_EQ(run("git -C ../up status --porcelain --ignored"), "");
 }
 
+TEST_F(Upstream, AFixedCopyHidesNoUnfixedOne) {
+  const std::string fix = fix_overflow();
+  run("mkdir ../both; git archive --prefix=a/ main | tar -xC ../both; git archive --prefix=b/ release | tar "
+      "-xC ../both");
+  EXPECT_EQ(entry_of(run_json("dejabug -C ../both missing $PWD --format json"), fix)["places"].at(0)["path"],
+            "b/src/frames.c");
+}
+
+TEST_F(Upstream, ASmallFixFollowsARenamedFile) {
+  const std::string fix = edit("poller = 1", "poller = 0", "Fix crash on start");
+  run("git checkout -q release; git mv src/frames.c src/packets.c; git commit -qm Rename");
+  EXPECT_EQ(status_of(fix), "missing");
+}
+
+TEST_F(Upstream, TellsTheOrderOfStatementsAndDoesNotGuessAtAThirdForm) {
+  const std::string swap =
+      edit("    free(link->payload);\n    registry_remove(link->id);",
+           "    registry_remove(link->id);\n    free(link->payload);", "Fix race on closing");
+  const std::string bound = edit("+= 1", "= 1", "Fix wrong count");
+  EXPECT_EQ(status_of(swap), "missing");
+  run("git checkout -qB release main~1");
+  edit("    free(link->payload);", "    free(link->payload);\n    report_closed();", "Report");
+  edit("link->frames_seen += 1;", "++link->frames_seen;", "Reword");
+  EXPECT_EQ(status_of(swap), "present");
+  EXPECT_EQ(status_of(bound), "unknown");
+}
+
+TEST_F(Upstream, AFixInAnotherLanguageIsUnknown) {
+  EXPECT_EQ(status_of(commit("start.sh", "exec frames \"$1\"\n", "Fix injection (CVE-2024-1000)")),
+            "unknown");
+}
+
 Atoms random_atoms() {
   Atoms atoms;
   for (const uint32_t hash : *rc::gen::container<std::vector<uint32_t>>(rc::gen::inRange(0U, 12U)))

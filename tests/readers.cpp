@@ -15,6 +15,7 @@
 #include "index/records.h"
 #include "kernel/kernel.h"
 #include "lsp/frames.h"
+#include "mcp/messages.h"
 #include "patch/suggestion.h"
 #include "syntax/definition.h"
 #include "tbcnn/model.h"
@@ -201,6 +202,14 @@ const std::vector<Reader> kReaders = {
            R"({"id":"A-1","aliases":["B-2"],"affected":[{"ranges":[{"type":"GIT","events":[{"fixed":"abcdef1"}]}]}]})");
      },
      [](const std::string& bytes) { parse_osv(bytes); }},
+    {"mcp",
+     [] {
+       return std::string(
+           R"([{"id":1,"method":"initialize","params":{"protocolVersion":"x"}},{"id":2,"method":"tools/call","params":{"name":"check","_meta":{"progressToken":1}}}])");
+     },
+     [](const std::string& bytes) {
+       answer_agent(bytes, [](const std::string&, const Json& arguments, const Json&) { return arguments; });
+     }},
     {"source", [] { return '\2' + read_file(DEJABUG_SOURCE "/tests/fixtures/forms/forms.cpp"); }, use_source},
 };
 

@@ -43,7 +43,7 @@ Outcome Sandbox::attempt(const std::string& command) const {
   std::ofstream(root_ / "script") << fmt::format(
       "unset ${{!GIT_@}} ${{!DEJABUG_@}} XDG_CONFIG_HOME NO_COLOR CI\n"
       "export HOME='{0}' PATH='{1}':'{1}/test-tools/node_modules/.bin':'{1}/test-tools/conda/bin':$PATH "
-      "SOURCE='{2}' GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES='{0}' "
+      "SOURCE='{2}' TOOLS='{1}/test-tools' GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES='{0}' "
       "GIT_EDITOR=true\n"
       "export GIT_{{AUTHOR,COMMITTER}}_NAME=test GIT_{{AUTHOR,COMMITTER}}_EMAIL=test@example.invalid\n"
       "export GIT_{{AUTHOR,COMMITTER}}_DATE=2024-03-02T12:00:00Z\n"

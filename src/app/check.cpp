@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_invoke.h>
 
+#include "base/text.h"
 #include "baseline/findings.h"
 
 namespace dejabug {
@@ -18,24 +19,44 @@ std::string blindness_of(const Report& report, const Project& project, const Ind
   return fmt::format("it knows no past fix: {}", gaps.front());
 }
 
-std::vector<uint32_t> number_of(const Index& index, const std::string& commit) {
-  return commit.empty() ? std::vector<uint32_t>() : std::vector{index.history().find_commit(commit)};
+// Says of each weighed candidate whether the list has it.
+void note_fate(Report& report, const std::vector<Finding>& list, Weighed::Fate fate) {
+  for (Weighed& weighed : report.weighed) {
+    const Place& place = weighed.finding.place_to_look();
+    const auto is_there = [&](const Place& other) {
+      return other.path == place.path && other.start_line == place.start_line;
+    };
+    const auto is_it = [&](const Finding& finding) {
+      return identity_of(finding) == identity_of(weighed.finding) &&
+             (finding.copies.empty() ? is_there(finding.place)
+                                     : std::ranges::any_of(finding.copies, is_there));
+    };
+    if (weighed.fate <= Weighed::Outranked || weighed.fate == Weighed::Accepted)
+      weighed.fate = std::ranges::any_of(list, is_it) ? fate : weighed.fate;
+  }
 }
 
 Review finish(Project& project, const Subject& subject, const ReviewOptions& options, Report report) {
   report.commit = subject.commit;
-  if (!subject.emptiness.empty()) report.notices.push_back(subject.emptiness);
+  report.is_of_nothing = !subject.emptiness.empty();
+  if (report.is_of_nothing) report.notices.push_back(subject.emptiness);
   Review review{std::move(report), Baseline(project.repository)};
+  note_fate(review.report, review.report.findings, Weighed::Accepted);
+  note_fate(review.report, review.report.leads, Weighed::Accepted);
   drop_accepted(review.baseline, Snapshot(project.sources, subject.base, subject.files), review.report);
+  note_fate(review.report, review.report.leads, Weighed::Outranked);
   keep_leads(review.report, options.shown_leads());
+  note_fate(review.report, review.report.leads, Weighed::Lead);
+  note_fate(review.report, review.report.findings, Weighed::Warning);
   std::vector<CommitInfo*> wanted;
-  for (std::vector<Finding>* list : {&review.report.findings, &review.report.leads}) {
-    for (Finding& finding : *list) {
-      for (std::optional<PastFix>* past : {&finding.fix, &finding.inducing}) {
-        if (*past && (*past)->repository.empty()) wanted.push_back(&(*past)->commit);
-      }
+  const auto want_past = [&](Finding& finding) {
+    for (std::optional<PastFix>* past : {&finding.fix, &finding.inducing}) {
+      if (*past && (*past)->repository.empty()) wanted.push_back(&(*past)->commit);
     }
-  }
+  };
+  std::ranges::for_each(review.report.findings, want_past);
+  std::ranges::for_each(review.report.leads, want_past);
+  std::ranges::for_each(review.report.weighed, want_past, &Weighed::finding);
   project.repository.describe(wanted);
   return review;
 }
@@ -60,7 +81,7 @@ bool Review::fails(std::string_view level) const {
 Review check(Project& project, const Subject& subject, const ReviewOptions& options) {
   const auto review = [&](const Knowledge& knowledge, const Changeset& changeset) {
     return Reviewer(project.sources, knowledge.index(), options)
-        .review(knowledge, changeset, {subject.base, subject.sides, subject.message});
+        .review(knowledge, changeset, {subject.base, subject.sides, subject.message, &subject.files});
   };
   return check_with(review, {}, project, subject, options);
 }
@@ -68,40 +89,40 @@ Review check(Project& project, const Subject& subject, const ReviewOptions& opti
 Review check_with(const ChangeJudge& classify, const IndexNeeds& needs, Project& project,
                   const Subject& subject, const ReviewOptions& options) {
   Report report;
-  with_repair(project.repository, [&] {
+  project.with_sound_index([&] {
     Changeset changeset;
-    std::unique_ptr<Index> index;
+    const Knowledge* knowledge = nullptr;
     const Snapshot snapshot(project.sources, subject.base, subject.files);
+    FileChanges judged;
+    std::ranges::copy_if(subject.files, std::back_inserter(judged),
+                         [&](const FileChange& file) { return is_under(file.path, subject.paths); });
     tbb::parallel_invoke(
         [&] {
-          changeset = read_changeset(project.sources, snapshot.kinds(), subject.files, TestFiles::Read);
+          changeset = read_changeset(project.sources, snapshot.kinds(), std::move(judged), TestFiles::Read);
         },
-        [&] { index = project.open_index(subject.tips, needs); });
+        [&] { knowledge = &project.recall(subject.base, subject.tips, needs); });
     if (changeset.readable_files == 0 && !changeset.skipped.empty())
-      throw Error("nothing could be checked: {}: {}", changeset.skipped.front().path,
-                  changeset.skipped.front().reason);
-    Knowledge knowledge(*index);
-    knowledge.move_to(number_of(*index, subject.base), index->tips());
-    report = classify(knowledge, changeset);
-    report.blindness = blindness_of(report, project, *index, options);
+      throw Unreadable("nothing could be checked: {}: {}", changeset.skipped.front().path,
+                       changeset.skipped.front().reason);
+    report = classify(*knowledge, changeset);
+    report.blindness = blindness_of(report, project, knowledge->index(), options);
   });
   return finish(project, subject, options, std::move(report));
 }
 
 Review audit(Project& project, const Subject& subject, const ReviewOptions& options) {
-  if (!subject.commit) return finish(project, subject, options, {});
-  const std::vector<std::string>& tips = subject.tips;
+  if (subject.base.empty())
+    return finish(project, subject, options, {.notices = {"there is no commit yet, so nothing was audited"}});
   Report report;
-  with_repair(project.repository, [&] {
-    const std::unique_ptr<Index> index = project.open_index(tips);
-    Knowledge knowledge(*index);
-    knowledge.move_to(number_of(*index, tips.front()), index->tips());
-    report = Reviewer(project.sources, *index, options).audit(knowledge, tips.front());
-    report.blindness = blindness_of(report, project, *index, options);
+  project.with_sound_index([&] {
+    const Knowledge& knowledge = project.recall(subject.base, subject.tips);
+    report = Reviewer(project.sources, knowledge.index(), options)
+                 .audit(knowledge, subject.base, subject.files, subject.paths);
+    report.blindness = blindness_of(report, project, knowledge.index(), options);
   });
   if (report.audited_functions == 0 && !report.skipped.empty()) {
-    throw Error("nothing could be audited: {}: {}", report.skipped.front().path,
-                report.skipped.front().reason);
+    throw Unreadable("nothing could be audited: {}: {}", report.skipped.front().path,
+                     report.skipped.front().reason);
   }
   return finish(project, subject, options, std::move(report));
 }

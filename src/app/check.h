@@ -20,7 +20,12 @@ struct Review {
   bool fails(std::string_view level) const;
 };
 
-// Each throws Error if there are source files and none could be read.
+class Unreadable : public Error {
+ public:
+  using Error::Error;
+};
+
+// Each throws Unreadable if there are source files and none could be read.
 Review check(Project& project, const Subject& subject, const ReviewOptions& options);
 Review audit(Project& project, const Subject& subject, const ReviewOptions& options);
 

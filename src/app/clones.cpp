@@ -1,5 +1,7 @@
 #include "app/clones.h"
 
+#include <algorithm>
+
 #include "clones/semantic.h"
 
 namespace dejabug {
@@ -49,6 +51,13 @@ void CloneJob::keep_new(const Corpus& corpus, Clones& clones) const {
   const Corpus past = read(surroundings_.required_repository().merge_base(options_.since, "HEAD"));
   Clones past_clones = find(past);
   drop_older(findings(past, past_clones), findings(corpus, clones));
+}
+
+void CloneJob::set_tests_aside(Clones& clones) const {
+  clones.test_groups = std::ranges::count_if(clones.groups, &CloneGroup::is_of_tests);
+  clones.hides_tests = !options_.tests && !options_.all;
+  if (clones.hides_tests)
+    std::erase_if(clones.groups, [](const CloneGroup& group) { return group.is_of_tests; });
 }
 
 }  // namespace dejabug

@@ -18,6 +18,7 @@ struct CloneOptions {
   size_t min_tokens = 0;
   bool semantic = false;
   bool all = false;
+  bool tests = false;
   bool no_index = false;
 };
 
@@ -37,6 +38,8 @@ class CloneJob {
   void accept(const Corpus& corpus, Clones& clones) const;
   // Leaves the groups that neither the baseline nor the commit of `since` has.
   void keep_new(const Corpus& corpus, Clones& clones) const;
+  // Counts the groups of tests, and takes them out unless they were asked for.
+  void set_tests_aside(Clones& clones) const;
 
  private:
   CloneFindings findings(const Corpus& corpus, Clones& clones) const {

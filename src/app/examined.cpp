@@ -52,9 +52,7 @@ void Examined::list_revision(const std::vector<std::string>& paths, const std::s
   history_ = {&project_->repository, project_->repository.resolve(revision)};
   std::vector<std::string> roots;
   for (const std::string& path : paths) {
-    std::string root = from_root(path);
-    if (root.ends_with('/')) root.pop_back();
-    if (root == ".") root.clear();
+    const std::string root = project_->repository.path_from_root(path);
     if (!project_->repository.read(history_.commit + ":" + root, 0))
       throw Error("{} has no {}", revision, path);
     roots.push_back(root);

@@ -1,6 +1,5 @@
 #include "app/missing.h"
 
-#include <fmt/ranges.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
@@ -40,6 +39,21 @@ FixVerdict& verdict_on(const std::string& commit, std::vector<FixVerdict>& verdi
 void add_ids(UpstreamFix& fix, const std::vector<std::string>& ids) {
   for (const std::string& id : ids) {
     if (std::ranges::find(fix.advisories, id) == fix.advisories.end()) fix.advisories.push_back(id);
+  }
+}
+
+// A series may take one of its own fixes back.
+void note_named_reverts(std::vector<FixVerdict>& verdicts) {
+  static const Pattern reverts(R"(This reverts commit ([0-9a-f]{40,64}))");
+  for (auto revert = verdicts.rbegin(); revert != verdicts.rend(); ++revert) {
+    std::string id;
+    if (revert->is_reverted || !RE2::PartialMatch(revert->fix.commit.message, reverts, &id)) continue;
+    for (FixVerdict& verdict : verdicts) {
+      if (verdict.fix.commit.id != id) continue;
+      verdict.is_reverted = true;
+      if (verdict.is_open())
+        verdict.decide(FixVerdict::Absent, fmt::format("{:.10} reverts it", revert->fix.commit.id));
+    }
   }
 }
 
@@ -112,9 +126,10 @@ void MissingFixes::survey_all(Commits commits) {
   }
 }
 
-void MissingFixes::add_advisories(const std::vector<std::string>& paths, std::vector<FixVerdict>& commits) {
-  std::vector<std::string> unusable;
-  size_t usable = 0;
+// Returns a verdict on each record that names no commit of upstream's clone.
+std::vector<FixVerdict> MissingFixes::add_advisories(const std::vector<std::string>& paths,
+                                                     std::vector<FixVerdict>& commits) {
+  std::vector<FixVerdict> unusable;
   for (const std::string& path : paths) {
     for (const Advisory& advisory : read_osv(path)) {
       bool is_usable = false;
@@ -123,19 +138,13 @@ void MissingFixes::add_advisories(const std::vector<std::string>& paths, std::ve
         if (id) add_ids(verdict_on(*id, commits).fix, advisory.ids);
         is_usable |= id.has_value();
       }
-      usable += static_cast<size_t>(is_usable);
-      if (!is_usable) unusable.push_back(advisory.ids.front());
+      if (!is_usable)
+        unusable.push_back({.fix = {{.message = advisory.ids.front()}, advisory.ids},
+                            .reason = advisory.commits.empty() ? "its record names no fix commit"
+                                                               : "upstream's clone lacks its fix commit"});
     }
   }
-  if (!paths.empty() && usable == 0)
-    throw Error("no OSV record there names a fix commit that upstream's clone has");
-  if (unusable.empty()) return;
-  constexpr size_t kNamed = 10;
-  notices_.push_back(
-      fmt::format("{} no fix commit that upstream's clone has, and went unjudged: {}{}",
-                  counted(unusable.size(), "OSV record names", "OSV records name"),
-                  fmt::join(std::span(unusable).first(std::min(unusable.size(), kNamed)), ", "),
-                  unusable.size() > kNamed ? ", ..." : ""));
+  return unusable;
 }
 
 void MissingFixes::judge_named(const MissingOptions& options) {
@@ -148,7 +157,7 @@ void MissingFixes::judge_named(const MissingOptions& options) {
                   upstream_name_.empty() ? "this repository" : upstream_name_);
     verdict_on(*id, verdicts);
   }
-  add_advisories(options.osv, verdicts);
+  std::vector<FixVerdict> unusable = add_advisories(options.osv, verdicts);
   const AtomTree& tree = examined_->tree();
   if (!verdicts.empty()) {
     std::vector<CommitInfo*> wanted;
@@ -181,6 +190,8 @@ void MissingFixes::judge_named(const MissingOptions& options) {
     if (i >= first_patch) judge_fix(verdicts[i], tree, unknown, {});
     add_repeats(verdicts[i], tree);
   });
+  note_named_reverts(verdicts);
+  std::ranges::move(unusable, std::back_inserter(verdicts));
 }
 
 size_t MissingFixes::accept() const {
@@ -194,7 +205,7 @@ bool MissingFixes::fails(std::string_view level) const {
   if (level == "none") return false;
   const bool found = std::ranges::any_of(survey_.verdicts, [&](const FixVerdict& verdict) {
     if (!verdict.is_open() || level == "unknown") return verdict.is_open();
-    return verdict.is_lacked() && (level != "security" || verdict.fix.is_for_security());
+    return verdict.is_needed() && (level != "security" || verdict.fix.is_for_security());
   });
   if (!found && !blindness_.empty()) throw Error("this gate cannot do its job, since {}", blindness_);
   return found;

@@ -49,7 +49,8 @@ class MissingFixes {
   std::vector<std::string> open_upstream(const MissingOptions& options);
   void survey_all(Commits commits);
   void judge_named(const MissingOptions& options);
-  void add_advisories(const std::vector<std::string>& paths, std::vector<FixVerdict>& commits);
+  std::vector<FixVerdict> add_advisories(const std::vector<std::string>& paths,
+                                         std::vector<FixVerdict>& commits);
 
   bool were_named_;
   std::unique_ptr<Project> upstream_;  // Null if all fixes are patch files.

@@ -32,6 +32,43 @@ std::unique_ptr<Index> Project::open_sound_index(const IndexNeeds& needs) {
   return index;
 }
 
+Project::Kept::Kept(std::unique_ptr<Index> opened)
+    : index(std::move(opened)), covered(index->history()), knowledge(*index) {
+  covered.move_to(index->tips());
+}
+
+const Knowledge& Project::recall(const std::string& base, const std::vector<std::string>& tips,
+                                 const IndexNeeds& needs) {
+  const auto is_covered = [&](const std::string& tip) {
+    const uint32_t number = kept_->index->history().find_commit(tip);
+    return number != kNone && kept_->covered.contains(number);
+  };
+  if (!kept_ || needs.paper_corpus || !std::ranges::all_of(tips, is_covered)) {
+    close_index();
+    kept_ = std::make_unique<Kept>(open_index(tips, needs));
+  }
+  const auto numbers_of = [&](const std::vector<std::string>& ids) {
+    std::vector<uint32_t> numbers;
+    for (const std::string& id : ids) {
+      if (!id.empty()) numbers.push_back(kept_->index->history().find_commit(id));
+    }
+    return numbers;
+  };
+  kept_->knowledge.move_to(numbers_of({base}), numbers_of(tips));
+  return kept_->knowledge;
+}
+
+void Project::with_sound_index(const std::function<void()>& work) {
+  with_repair(repository, [&] {
+    try {
+      work();
+    } catch (const Damaged&) {
+      close_index();
+      throw;
+    }
+  });
+}
+
 std::vector<std::string> Project::head() {
   const std::optional<std::string> id = repository.find_commit("HEAD");
   return id ? std::vector{*id} : std::vector<std::string>();

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "git/project_files.h"
-#include "index/index.h"
+#include "index/knowledge.h"
 
 namespace dejabug {
 
@@ -37,6 +37,27 @@ struct Project {
   // HEAD, or nothing before the first commit.
   std::vector<std::string> head();
   std::vector<std::string_view> gaps_in(const Index& index) const;
+
+  // What the `tips` know, for a change that is made on `base`, which may be empty. The index stays open, and
+  // serves later calls about the same commits or their ancestors.
+  const Knowledge& recall(const std::string& base, const std::vector<std::string>& tips,
+                          const IndexNeeds& needs = {});
+  // Runs `work`, which may call `recall`; if it finds the index damaged, once more on a new one.
+  void with_sound_index(const std::function<void()>& work);
+  // Null unless `recall` keeps one open.
+  const Index* kept_index() const { return kept_ ? kept_->index.get() : nullptr; }
+  void close_index() { kept_.reset(); }
+
+ private:
+  struct Kept {
+    explicit Kept(std::unique_ptr<Index> opened);
+
+    std::unique_ptr<Index> index;
+    Ancestry covered;
+    Knowledge knowledge;
+  };
+
+  std::unique_ptr<Kept> kept_;
 };
 
 }  // namespace dejabug

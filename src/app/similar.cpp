@@ -60,8 +60,6 @@ std::vector<Relative> closest_in(const Corpus& corpus, const LocatedFunction& qu
   return relatives;
 }
 
-}  // namespace
-
 std::vector<Relative> similar_in_tree(const LocatedFunction& query, const Corpus& corpus, KernelKind kernel) {
   const Fingerprint print = Fingerprint::of(query.function);
   absl::flat_hash_set<uint32_t> shapes;
@@ -122,6 +120,30 @@ std::vector<Relative> similar_in_history(const LocatedFunction& query, Project& 
   }
   project.repository.describe(commits);
   return ranked(query, std::move(relatives), kernel);
+}
+
+}  // namespace
+
+std::vector<Relative> find_relatives(const SimilarQuery& options) {
+  const LocatedFunction query = locate_function(options.function);
+  if (options.history && options.semantic) throw Error("--semantic searches the tree, not --history");
+  if (options.history) {
+    Project project;
+    return similar_in_history(query, project, kernel_named(options.kernel));
+  }
+  const Surroundings surroundings(options.paths.empty() ? std::vector{query.path} : options.paths);
+  std::vector<std::string> paths = options.paths;
+  if (paths.empty())
+    paths.push_back(surroundings.repository ? surroundings.repository->work_tree().string() : ".");
+  // For most queries this is the size that `clones` uses, so the two share the index.
+  const auto usual = static_cast<size_t>(surroundings.settings.min_tokens);
+  const std::shared_ptr<const Model> model = options.semantic ? Model::load(options.model) : nullptr;
+  const CorpusOptions reading{.min_tokens = query.function->tokens.size() >= 2 * usual ? usual : 0,
+                              .embedder = model ? embedder_of(*model) : Embedder()};
+  const Corpus corpus = read_corpus(paths, surroundings, reading);
+  notice_skipped(corpus.skipped);
+  return model ? similar_in_meaning(query, corpus, reading.embedder)
+               : similar_in_tree(query, corpus, kernel_named(options.kernel));
 }
 
 }  // namespace dejabug

@@ -17,12 +17,17 @@ struct Relative {
   std::optional<CommitInfo> commit;  // That wrote it, for a version from the past.
 };
 
-// Each takes the 100 textually closest functions, other than the query, and ranks them by the kernel.
-std::vector<Relative> similar_in_tree(const LocatedFunction& query, const Corpus& corpus, KernelKind kernel);
-std::vector<Relative> similar_in_history(const LocatedFunction& query, Project& project, KernelKind kernel);
+struct SimilarQuery {
+  std::string function;  // As `locate_function` takes it.
+  std::vector<std::string> paths;
+  std::string kernel = "ptk";
+  std::string model;
+  bool history = false;
+  bool semantic = false;
+};
 
-// The functions whose embeddings are nearest to the query's, which is their score.
-std::vector<Relative> similar_in_meaning(const LocatedFunction& query, const Corpus& corpus,
-                                         const Embedder& embedder);
+// The 100 textually closest other functions, ranked by the kernel. With `semantic`, those whose embeddings
+// are nearest, which is their score.
+std::vector<Relative> find_relatives(const SimilarQuery& options);
 
 }  // namespace dejabug

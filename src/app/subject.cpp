@@ -1,6 +1,5 @@
 #include "app/subject.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 
 namespace dejabug {
@@ -49,7 +48,9 @@ Subject staged_subject(Repository& repository) {
     subject.sides.push_back({parent, staged_changes(repository, {parent})});
   subject.message = [&repository] { return repository.find_commit("REVERT_HEAD") ? "Revert" : ""; };
   if (subject.files.empty() && subject.sides.empty())
-    subject.emptiness = "nothing is staged, so nothing was checked";
+    subject.emptiness =
+        "nothing is staged, so nothing was checked; dejabug check --worktree checks unstaged and untracked "
+        "files";
   return subject;
 }
 
@@ -80,34 +81,20 @@ Subject find_subject(Repository& repository, const std::string& revision,
 
 Subject find_tree(Repository& repository, const std::string& revision,
                   const std::vector<std::string>& histories) {
-  if (revision == "HEAD" && !repository.find_commit(revision))
-    return {.emptiness = "there is no commit yet, so nothing was audited"};
+  if (revision == "HEAD" && !repository.find_commit(revision)) return {};
   const std::string commit = repository.resolve(revision);
   Subject subject{.commit = commit, .base = commit, .tips = {commit}};
   for (const std::string& history : histories) subject.tips.push_back(repository.resolve(history));
   return subject;
 }
 
-Subject find_work_tree(Project& project, const std::map<std::string, std::string>& buffers) {
-  project.sources.forget_drafts();
-  Subject subject{.tips = project.head()};
-  subject.base = subject.tips.empty() ? "" : subject.tips.front();
-  std::map<std::string, std::optional<std::string>> contents(buffers.begin(), buffers.end());
-  for (const std::string& path : subject.base.empty()
-                                     ? std::vector<std::string>()
-                                     : paths_changed_on_disk(project.repository, subject.base)) {
-    if (contents.contains(path) || language_of_path(path) == nullptr) continue;
-    const std::filesystem::path file = project.repository.work_tree() / path;
-    const bool is_file = std::filesystem::is_regular_file(std::filesystem::symlink_status(file));
-    contents[path] = is_file ? std::optional(read_file(file, limits::kFileBytes + 1)) : std::nullopt;
+void narrow(Subject& subject, Repository& repository, const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    const std::string& root = subject.paths.emplace_back(repository.path_from_root(path));
+    const bool is_there = (!subject.commit && std::filesystem::exists(path)) ||
+                          (!subject.base.empty() && repository.read(subject.base + ":" + root, 0));
+    if (!is_there) throw Error("there is no {} {}", path, subject.commit ? "in that commit" : "here");
   }
-  for (const auto& [path, content] : contents) {
-    const std::optional<GitObject> old =
-        subject.base.empty() ? std::nullopt
-                             : project.repository.read(subject.base + ":" + path, limits::kFileBytes);
-    subject.files.push_back({path, {old ? old->id : ""}, content ? project.sources.add_draft(*content) : ""});
-  }
-  return subject;
 }
 
 }  // namespace dejabug

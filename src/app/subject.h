@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +17,8 @@ struct Subject {
   FileChanges files;
   std::vector<Occasion::Side> sides;
   std::function<std::string()> message = [] { return ""; };  // See Occasion.
-  std::string emptiness;  // Why there is nothing to look at; usually empty.
+  std::vector<std::string> paths;  // From the root. If there are any, only the files under them are judged.
+  std::string emptiness;           // Why there is nothing to look at; usually empty.
 };
 
 // `revision` is empty for the staged change, a commit, or A..B. `histories` name further history to use.
@@ -29,7 +29,7 @@ Subject find_subject(Repository& repository, const std::string& revision,
 Subject find_tree(Repository& repository, const std::string& revision,
                   const std::vector<std::string>& histories);
 
-// All that differs from HEAD, on disk or in an editor's `buffers`, which are by path from the root.
-Subject find_work_tree(Project& project, const std::map<std::string, std::string>& buffers);
+// Makes it about these paths alone, which are from the working directory. Throws Error if one does not exist.
+void narrow(Subject& subject, Repository& repository, const std::vector<std::string>& paths);
 
 }  // namespace dejabug

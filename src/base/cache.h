@@ -18,6 +18,13 @@ class Cache {
 
   explicit Cache(size_t budget) : budget_(budget) {}
 
+  // Forgets everything. Not thread-safe.
+  void restart(size_t budget) {
+    budget_ = budget;
+    young_ = old_ = {};
+    young_bytes_ = 0;
+  }
+
   template <class Make>
   Pointer get(uint64_t key, const Make& make) {
     Pointer value;

@@ -131,6 +131,13 @@ bool is_listed(std::string_view list, std::string_view word) {
   return false;
 }
 
+bool is_under(std::string_view path, const std::vector<std::string>& roots) {
+  return roots.empty() || std::ranges::any_of(roots, [&](const std::string& root) {
+           return root.empty() ||
+                  (path.starts_with(root) && (path.size() == root.size() || path[root.size()] == '/'));
+         });
+}
+
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return absl::ascii_isascii(byte); });
 }

@@ -64,6 +64,9 @@ inline bool is_any(std::string_view text, std::initializer_list<std::string_view
 // Whether a list of words, separated by spaces, has this one.
 bool is_listed(std::string_view list, std::string_view word);
 
+// Whether a path is one of these, or in one. An empty one holds all, and so does an empty list.
+bool is_under(std::string_view path, const std::vector<std::string>& roots);
+
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 

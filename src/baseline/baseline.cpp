@@ -67,7 +67,7 @@ Baseline::Baseline(const std::optional<std::string>& text) {
 
 // New entries go in by path, so that branches which accept different findings seldom conflict.
 std::string Baseline::text() const {
-  std::vector<Entry> added = added_;
+  std::vector<std::pair<Entry, std::string>> added = added_;
   std::ranges::sort(added);
   auto next = added.begin();
   std::string text = fmt::format("{}\n", kHeader);
@@ -76,13 +76,14 @@ std::string Baseline::text() const {
     // A comment that a blank line parts from the entry is not about it.
     const size_t apart = ("\n" + above).rfind("\n\n") + 1;
     text += above.substr(0, apart);
-    for (; next != added.end() && *next < entries_[i]; ++next) text += line_of(*next);
+    for (; next != added.end() && next->first < entries_[i]; ++next)
+      text += line_of(next->first, next->second);
     text += above.substr(apart);
     if (!erased) text += line_of(entries_[i], beside);
     if (erased && !beside.empty()) text.append(trim(beside)).append("\n");
   }
   if (entries_.empty()) text += last_comments_;
-  for (; next != added.end(); ++next) text += line_of(*next);
+  for (; next != added.end(); ++next) text += line_of(next->first, next->second);
   return fmt::format("{}{}{}\n", text, entries_.empty() ? "" : last_comments_, kFooter);
 }
 

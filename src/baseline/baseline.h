@@ -35,7 +35,10 @@ class Baseline {
   const std::vector<Entry>& entries() const { return entries_; }
   void replace(size_t entry, Entry successor) { entries_[entry] = std::move(successor); }
   void erase(size_t entry) { comments_[entry].erased = true; }
-  void add(Entry entry) { added_.push_back(std::move(entry)); }
+  // `reason` is one line.
+  void add(Entry entry, const std::string& reason = "") {
+    added_.emplace_back(std::move(entry), reason.empty() ? "" : " # " + reason);
+  }
 
  private:
   struct Comments {
@@ -47,7 +50,7 @@ class Baseline {
   std::vector<Entry> entries_;
   std::vector<Comments> comments_;  // One for each entry.
   std::string last_comments_;
-  std::vector<Entry> added_;
+  std::vector<std::pair<Entry, std::string>> added_;  // Each with its comment.
 };
 
 // The hash of an entry from format 1. Its parts are the kind, the function's short name and, but for a

@@ -46,9 +46,8 @@ size_t repeats_of(const Place& place) {
                             &Statement::key);
 }
 
-Baseline::Entry entry_of(const Finding& finding) {
-  return {finding.place.path, std::string(finding.kind_name()), identity_of(finding),
-          finding.place.function->name};
+Baseline::Entry entry_of_copy(const Finding& finding, const std::string& identity, const Place& copy) {
+  return {copy.path, std::string(finding.kind_name()), name_hash({identity, "copy"}), copy.function->name};
 }
 
 std::string first_format_hash(const Finding& finding) {
@@ -72,6 +71,19 @@ std::string identity_of(const Finding& finding) {
                      hash_bytes(fmt::format("{} {}\n{}", finding.kind_name(), repeats, code.text())));
 }
 
+Baseline::Entry entry_of(const Finding& finding, Rank rank) {
+  if (rank == Rank::Lead && !finding.copies.empty())
+    return entry_of_copy(finding, identity_of(finding), finding.copies.front());
+  return {finding.place.path, std::string(finding.kind_name()), identity_of(finding),
+          finding.place.function->name};
+}
+
+std::string id_of(const Finding& finding, Rank rank) {
+  constexpr size_t kDigits = 8;
+  const Baseline::Entry entry = entry_of(finding, rank);
+  return name_hash({entry.path, entry.hash, entry.function.value_or("")}).substr(0, kDigits);
+}
+
 void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report) {
   if (baseline.entries().empty()) return;
   std::multimap<std::string, size_t> unused;
@@ -87,7 +99,7 @@ void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report) {
       for (const std::string& hash : {identity_of(finding), first_format_hash(finding)}) {
         for (auto [entry, end] = unused.equal_range(hash); entry != end; ++entry) {
           if (!fits(baseline.entries()[entry->second], finding.place)) continue;
-          baseline.replace(entry->second, entry_of(finding));
+          baseline.replace(entry->second, entry_of(finding, Rank::Finding));
           unused.erase(entry);
           return true;
         }
@@ -95,7 +107,25 @@ void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report) {
       return false;
     });
   };
+  const auto drop_copies = [&](Finding& finding) {
+    const std::string identity = finding.copies.empty() ? "" : identity_of(finding);
+    return 0 < std::erase_if(finding.copies,
+                             [&](const Place& copy) {
+                               const auto [begin, end] =
+                                   unused.equal_range(entry_of_copy(finding, identity, copy).hash);
+                               return std::any_of(begin, end, [&](const auto& entry) {
+                                 return is_home(baseline.entries()[entry.second], copy);
+                               });
+                             }) &&
+           finding.copies.empty();
+  };
   for (std::vector<Finding>* list : {&report.findings, &report.leads}) {
+    std::vector<Finding> kept;
+    for (Finding& finding : *list) {
+      if (!drop_copies(finding)) kept.push_back(std::move(finding));
+    }
+    report.ignored += list->size() - kept.size();
+    *list = std::move(kept);
     drop_where(*list, is_home);
     drop_where(*list, has_moved);
   }
@@ -105,7 +135,7 @@ size_t accept_warnings(Baseline& baseline, const Report& report) {
   size_t count = 0;
   for (const Finding& finding : report.findings) {
     if (!finding.is_warning()) continue;
-    baseline.add(entry_of(finding));
+    baseline.add(entry_of(finding, Rank::Finding));
     ++count;
   }
   return count;

@@ -22,6 +22,11 @@ std::string identity_of(const UpstreamFix& fix) {
   return fmt::format("{:016x}", hash_bytes(lines.empty() ? fix.commit.message : lines));
 }
 
+Baseline::Entry entry_of(const FixVerdict& verdict) {
+  const FixPlace place = verdict.places.empty() ? FixPlace{.path = "."} : verdict.places.front();
+  return {place.path, std::string(kMissingFixKind), identity_of(verdict.fix), place.function};
+}
+
 void mark_accepted(const Baseline& baseline, std::span<FixVerdict> verdicts) {
   std::set<std::string> accepted;
   for (const Baseline::Entry& entry : baseline.entries()) {
@@ -35,8 +40,7 @@ size_t accept_fixes(Baseline& baseline, std::span<const FixVerdict> verdicts) {
   size_t count = 0;
   for (const FixVerdict& verdict : verdicts) {
     if (!verdict.is_open()) continue;
-    const FixPlace place = verdict.places.empty() ? FixPlace{.path = "."} : verdict.places.front();
-    baseline.add({place.path, std::string(kMissingFixKind), identity_of(verdict.fix), place.function});
+    baseline.add(entry_of(verdict));
     ++count;
   }
   return count;

@@ -14,6 +14,8 @@ constexpr std::string_view kMissingFixKind = "missing-fix";
 // it, so it must never change.
 std::string identity_of(const UpstreamFix& fix);
 
+Baseline::Entry entry_of(const FixVerdict& verdict);
+
 // An entry accepts its fix wherever the code stands.
 void mark_accepted(const Baseline& baseline, std::span<FixVerdict> verdicts);
 

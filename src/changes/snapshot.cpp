@@ -1,9 +1,7 @@
 #include "changes/snapshot.h"
 
 #include <algorithm>
-#include <set>
 
-#include "base/limits.h"
 #include "syntax/definition.h"
 
 namespace dejabug {
@@ -16,9 +14,7 @@ std::string Snapshot::object_of(const std::string& path) const {
 
 std::string Snapshot::text(const std::string& path) const {
   const std::string object = object_of(path);
-  return object.empty()
-             ? ""
-             : sources_.repository().read(object, limits::kFileBytes).value_or(GitObject()).content;
+  return object.empty() ? "" : sources_.bytes(object).value_or("");
 }
 
 std::shared_ptr<const SourceFile> Snapshot::file(const std::string& path) const {
@@ -39,20 +35,23 @@ bool Snapshot::defines(const std::string& path, std::string_view function) const
          });
 }
 
+std::vector<TreeEntry> Snapshot::entries() const {
+  std::vector<TreeEntry> entries =
+      base_.empty() ? std::vector<TreeEntry>() : sources_.repository().list_tree(base_);
+  std::erase_if(entries, [&](const TreeEntry& entry) {
+    return std::ranges::binary_search(changes_, entry.path, {}, &FileChange::path);
+  });
+  for (const FileChange& change : changes_) {
+    if (!change.new_blob.empty()) entries.push_back({change.path, change.new_blob});
+  }
+  std::ranges::sort(entries, {}, &TreeEntry::path);
+  return entries;
+}
+
 std::vector<std::string> Snapshot::paths_ending(const std::string& parts) const {
   const auto name_of = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
   std::call_once(listed_, [&] {
-    std::set<std::string> paths;
-    for (TreeEntry& entry : base_.empty() ? std::vector<TreeEntry>() : sources_.repository().list_tree(base_))
-      paths.insert(std::move(entry.path));
-    for (const FileChange& change : changes_) {
-      if (change.new_blob.empty()) {
-        paths.erase(change.path);
-      } else {
-        paths.insert(change.path);
-      }
-    }
-    for (const std::string& path : paths) paths_.emplace(name_of(path), path);
+    for (const TreeEntry& entry : entries()) paths_.emplace(name_of(entry.path), entry.path);
   });
   std::vector<std::string> found;
   for (auto [entry, end] = paths_.equal_range(name_of(parts)); entry != end; ++entry) {

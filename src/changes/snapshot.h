@@ -24,6 +24,8 @@ class Snapshot {
   // Null if it is absent, unusable or in another language.
   std::shared_ptr<const SourceFile> file(const std::string& path) const;
   bool defines(const std::string& path, std::string_view function) const;
+  // By path.
+  std::vector<TreeEntry> entries() const;
   // The files whose path ends with these whole parts, such as `sys/queue.h`.
   std::vector<std::string> paths_ending(const std::string& parts) const;
 

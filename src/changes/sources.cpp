@@ -2,11 +2,19 @@
 
 #include "base/hash.h"
 #include "base/limits.h"
+#include "base/progress.h"
 
 namespace dejabug {
 
+void notice_skipped(const std::vector<Skipped>& skipped) {
+  if (skipped.empty()) return;
+  notice(fmt::format("skipped {}: {}{}", skipped.front().path, skipped.front().reason,
+                     skipped.size() > 1 ? fmt::format(", and {} more", skipped.size() - 1) : ""));
+}
+
 SourceFile Sources::load(const std::string& object, const Language& language) {
-  if (drafts_.contains(object)) return SourceFile::from_bytes(language, drafts_.at(object));
+  if (const auto draft = drafts_.find(object); draft != drafts_.end())
+    return SourceFile::from_bytes(language, draft->second);
   std::optional<GitObject> blob =
       missing_.contains(object) ? std::nullopt : repository_.read(object, limits::kFileBytes);
   if (blob && blob->size <= limits::kFileBytes)
@@ -21,7 +29,24 @@ std::shared_ptr<const SourceFile> Sources::file(const std::string& object, const
 }
 
 std::string Sources::add_draft(const std::string& content) {
-  return drafts_.emplace(fmt::format("draft {:016x}", hash_bytes(content)), content).first->first;
+  return drafts_.emplace(fmt::format("draft {:016x}", hash_bytes(content)), content)->first;
+}
+
+void Sources::forget_draft(const std::string& object) {
+  if (const auto draft = drafts_.find(object); draft != drafts_.end()) drafts_.erase(draft);
+}
+
+std::optional<std::string> Sources::bytes(const std::string& object) {
+  if (const auto draft = drafts_.find(object); draft != drafts_.end()) return draft->second;
+  std::optional<GitObject> blob = repository_.read(object, limits::kFileBytes);
+  return blob && blob->size <= limits::kFileBytes ? std::optional(std::move(blob->content)) : std::nullopt;
+}
+
+void Sources::set_memory(Memory memory) {
+  const size_t divisor = memory == Memory::Small ? 16 : 1;
+  files_.restart(kFileCacheBytes / divisor);
+  members_.restart(kMemberCacheBytes / divisor);
+  pieces_.restart(kPieceCacheBytes / divisor);
 }
 
 void Sources::extract(const SourceFile& file, const Member& member, Extraction& into) {

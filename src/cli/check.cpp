@@ -1,3 +1,5 @@
+#include "app/work_tree.h"
+#include "base/text.h"
 #include "cli/review_output.h"
 #include "cli/store_options.h"
 #include "papers/knn.h"
@@ -6,7 +8,8 @@ namespace dejabug {
 namespace {
 
 struct CheckOptions {
-  std::string revision;
+  std::vector<std::string> arguments;
+  bool worktree = false;
   ReviewOutput output;
   StoreOptions store;
   bool risk = false;
@@ -16,14 +19,22 @@ struct CheckOptions {
 };
 
 ExitStatus run(const CheckOptions& options) {
-  if (options.output.fail_on != "none" && options.revision.starts_with(".."))
-    throw Error("the range {} has no base; is a variable unset?", options.revision);
+  if (!options.worktree && options.arguments.size() > 1)
+    throw Error("name one commit or range; paths go with --worktree");
+  const std::string revision = options.worktree || options.arguments.empty() ? "" : options.arguments.front();
+  if (options.output.fail_on != "none" && revision.starts_with(".."))
+    throw Error("the range {} has no base; is a variable unset?", revision);
   Project project;
   ReviewOptions review = options.output.review_options(project);
   review.kernel = kernel_named(options.kernel);
   review.others = options.store.open(project.repository);
   review.risk_notes |= options.risk;
-  const Subject subject = find_subject(project.repository, options.revision, options.output.histories);
+  Subject subject = options.worktree ? find_work_tree(project, options.output.histories)
+                                     : find_subject(project.repository, revision, options.output.histories);
+  if (options.worktree) narrow(subject, project.repository, options.arguments);
+  const auto is_asked_for = [&](const FileChange& file) { return is_under(file.path, subject.paths); };
+  if (options.worktree && std::ranges::none_of(subject.files, is_asked_for))
+    subject.emptiness = "nothing there differs from HEAD, so nothing was checked";
   return options.output.print(project,
                               options.classifier == "knn" ? check_by_knn(options.k, project, subject, review)
                                                           : check(project, subject, review),
@@ -36,11 +47,16 @@ void add_check(Command& parent) {
   auto options = std::make_shared<CheckOptions>();
   Command command = parent.add("check", "Check the staged change, a commit or a branch against past fixes",
                                "  dejabug check                          the staged change\n"
+                               "  dejabug check --worktree               also what is not staged\n"
                                "  dejabug check HEAD                     a commit\n"
                                "  dejabug check main..HEAD --fail-on warning\n"
                                "  dejabug check --format patch | git apply");
-  command.text("revision", options->revision, "A commit, or A..B for B since its merge base with A")
-      .not_empty();
+  command
+      .texts("revision-or-paths", options->arguments,
+             "A commit, or A..B for B since its merge base with A; with --worktree, files and folders")
+      .not_empty()
+      .flag("--worktree", options->worktree,
+            "Check all that differs from HEAD on disk, untracked files included");
   options->output.add_to(command);
   options->store.add_to(command);
   command.flag("--risk", options->risk, "Also note the changed functions that are most likely to need a fix")

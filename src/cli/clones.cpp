@@ -27,14 +27,17 @@ std::string formatted(const ClonesOptions& options, const CloneJob& job, const C
     return out.text();
   }
   const bool is_html = options.format == "html";
-  const size_t with_code = is_html ? SIZE_MAX : options.format == "markdown" ? options.limit : 0;
+  const size_t with_code = options.format == "markdown" ? options.limit : 0;
   // Code hosts want paths from the repository's root.
   const auto shown_path = [&](const std::string& path) {
     return is_html || options.format == "lines" ? path : job.surroundings().path_in_repository(path);
   };
-  const Page page{options.semantic ? "clones --semantic" : "clones", tally(corpus, clones),
-                  diagnostics_of(corpus, clones, with_code, shown_path), corpus.skipped};
-  return is_html ? to_html(page, corpus, clones) : format_page(page, options.format);
+  const Page page{
+      options.semantic ? "clones --semantic" : "clones", tally(corpus, clones),
+      diagnostics_of(corpus, clones, with_code, shown_path, is_html ? Audience::Browser : Audience::Program),
+      corpus.skipped};
+  return is_html ? to_html(page, origin_of(job.surroundings().repository.get(), std::nullopt), corpus, clones)
+                 : format_page(page, options.format);
 }
 
 ExitStatus run(const ClonesOptions& options) {
@@ -47,6 +50,7 @@ ExitStatus run(const ClonesOptions& options) {
     return kRan;
   }
   job.keep_new(corpus, clones);
+  job.set_tests_aside(clones);
   if (options.format == "bigcloneeval") {
     const auto write_pair = [&](const Fragment& a, const Fragment& b) {
       write_output(to_bigcloneeval(corpus, a, b));
@@ -77,7 +81,8 @@ void add_clones(Command& parent) {
            "  dejabug clones --format html > clones.html")
       .texts("path", options->paths, "Files and folders to search; by default the current folder")
       .choice("--format", options->format, formats, "Form of the output")
-      .flag("--all", options->all, "Include what is hidden as noise or accepted in the baseline")
+      .flag("--tests", options->tests, "Include the groups in tests and examples, after the others")
+      .flag("--all", options->all, "Include those, and what is hidden as noise or accepted in the baseline")
       .number("--min-similarity", options->min_similarity, 0.5, 1,
               "The least similarity of two clones, from 0.5 to 1; 0.7 unless configured")
       .count("--min-tokens", options->min_tokens, 10,

@@ -91,9 +91,9 @@ int run(int argc, char** argv) {
   size_t threads = 0;
   root.texts("-C", folders, "Run as if started in this folder")
       .count("-j,--threads", threads, 1, "Use this many threads; by default one for each core");
-  for (const auto add : {add_check, add_hook, add_audit, add_missing, add_replay, add_clones, add_compare,
-                         add_similar, add_index, add_push, add_fixes, add_szz, add_tree, add_kernel,
-                         add_train, add_eval, add_lsp, add_manual})
+  for (const auto add : {add_check,  add_explain, add_dismiss, add_hook,  add_audit, add_missing, add_replay,
+                         add_clones, add_compare, add_similar, add_index, add_push,  add_fixes,   add_szz,
+                         add_tree,   add_kernel,  add_train,   add_eval,  add_lsp,   add_mcp,     add_manual})
     add(root);
   try {
     app.parse(argc, argv);

@@ -1,5 +1,6 @@
 #include "app/missing.h"
 
+#include "app/shown.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -25,7 +26,12 @@ std::string formatted(const MissingCommandOptions& options, const MissingFixes& 
     show_missing(out, fixes, options.all ? Listing::All : Listing::Open);
     return out.text();
   }
-  return options.format == "html" ? to_html(page_of(fixes)) : format_page(page_of(fixes), options.format);
+  return options.format == "html"
+             ? to_html(page_of(fixes, Audience::Browser),
+                       origin_of(fixes.examined().repository(),
+                                 options.revision.empty() ? std::nullopt
+                                                          : std::optional(fixes.examined().history().commit)))
+             : format_page(page_of(fixes, Audience::Program), options.format);
 }
 
 ExitStatus run(const MissingCommandOptions& options) {
@@ -36,6 +42,8 @@ ExitStatus run(const MissingCommandOptions& options) {
     return kRan;
   }
   const bool fails = fixes.fails(options.fail_on);
+  if (const Repository* repository = fixes.examined().repository())
+    remember(*repository, shown_in(fixes.verdicts()));
   write_output(formatted(options, fixes));
   return fails ? kFound : kRan;
 }

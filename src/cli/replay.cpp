@@ -24,7 +24,10 @@ ExitStatus run(const ReplayOptions& options) {
   const ReplaySummary summary = summarize_replay(project.sources, *index, review);
   Terminal out;
   show_replay(out, summary, options.catches);
-  write_output(options.format == "html" ? to_html(summary, project.sources) : out.text());
+  write_output(options.format == "html"
+                   ? to_html(summary, project.sources,
+                             origin_of(&project.repository, project.repository.find_commit("HEAD")))
+                   : out.text());
   return kRan;
 }
 

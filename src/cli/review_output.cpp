@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "app/shown.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "baseline/findings.h"
 #include "report/html.h"
 #include "report/patch.h"
 #include "report/review_json.h"
@@ -16,16 +18,19 @@ namespace {
 std::string formatted(const ReviewOutput& output, Project& project, const Report& report,
                       std::string_view command) {
   if (output.format == "json") return to_text(to_json(report), 2) + "\n";
-  if (output.format == "patch") return to_patch(report, project.repository);
+  if (output.format == "patch") return to_patch(report, project.sources);
   if (output.format == "text") {
     Terminal out;
     show_findings(out, report);
     if (!output.quiet) out.line(tally(report));
     return out.text();
   }
-  const Page page{std::string(command), tally(report), diagnostics_of(report, project.sources),
+  const Page page{std::string(command), tally(report),
+                  diagnostics_of(report, project.sources,
+                                 output.format == "html" ? Audience::Browser : Audience::Program),
                   report.skipped, report.notices};
-  return output.format == "html" ? to_html(page) : format_page(page, output.format);
+  return output.format == "html" ? to_html(page, origin_of(&project.repository, report.commit))
+                                 : format_page(page, output.format);
 }
 
 }  // namespace
@@ -56,7 +61,15 @@ ExitStatus ReviewOutput::print(Project& project, Review review, std::string_view
     return kRan;
   }
   const bool fails = review.fails(fail_on);
+  remember(project.repository, shown_in(review.report, project.sources));
   write_output(formatted(*this, project, review.report, command));
+  const auto warning = std::ranges::find_if(review.report.findings, &Finding::is_warning);
+  if (fails && warning != review.report.findings.end()) {
+    flush_output();
+    notice(fmt::format(
+        "if a warning does not apply, dismiss it by its id, and commit {}: dejabug dismiss {} --reason TEXT",
+        kBaselineFile, id_of(*warning, Rank::Finding)));
+  }
   return fails ? kFound : kRan;
 }
 

@@ -1,48 +1,20 @@
 #include "app/similar.h"
 
 #include "cli/command.h"
-#include "clones/semantic.h"
 #include "report/review_json.h"
-#include "report/review_text.h"
+#include "report/terminal.h"
 #include "report/wording.h"
 
 namespace dejabug {
 namespace {
 
-struct SimilarOptions {
-  std::string function;
-  std::vector<std::string> paths;
-  std::string kernel = "ptk";
+struct SimilarOptions : SimilarQuery {
   std::string format = "text";
   size_t limit = 10;
-  std::string model;
-  bool history = false;
-  bool semantic = false;
 };
 
-std::vector<Relative> find_relatives(const SimilarOptions& options, const LocatedFunction& query) {
-  if (options.history && options.semantic) throw Error("--semantic searches the tree, not --history");
-  if (options.history) {
-    Project project;
-    return similar_in_history(query, project, kernel_named(options.kernel));
-  }
-  const Surroundings surroundings(options.paths.empty() ? std::vector{query.path} : options.paths);
-  std::vector<std::string> paths = options.paths;
-  if (paths.empty())
-    paths.push_back(surroundings.repository ? surroundings.repository->work_tree().string() : ".");
-  // For most queries this is the size that `clones` uses, so the two share the index.
-  const auto usual = static_cast<size_t>(surroundings.settings.min_tokens);
-  const std::shared_ptr<const Model> model = options.semantic ? Model::load(options.model) : nullptr;
-  const CorpusOptions reading{.min_tokens = query.function->tokens.size() >= 2 * usual ? usual : 0,
-                              .embedder = model ? embedder_of(*model) : Embedder()};
-  const Corpus corpus = read_corpus(paths, surroundings, reading);
-  notice_skipped(corpus.skipped);
-  return model ? similar_in_meaning(query, corpus, reading.embedder)
-               : similar_in_tree(query, corpus, kernel_named(options.kernel));
-}
-
 ExitStatus run(const SimilarOptions& options) {
-  std::vector<Relative> relatives = find_relatives(options, locate_function(options.function));
+  std::vector<Relative> relatives = find_relatives(options);
   relatives.resize(std::min(relatives.size(), options.limit));
   Terminal out;
   Json list = Json::array();

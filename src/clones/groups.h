@@ -28,6 +28,7 @@ struct CloneGroup {
   CloneType type = CloneType::T1;
   double similarity = 1;
   bool is_block = false;
+  bool is_of_tests = false;  // At most one member is product code.
   Noise noise = Noise::None;
   double gain = 0;  // Roughly, how many tokens would go if the copies were merged.
   std::vector<Fragment> members;
@@ -36,8 +37,10 @@ struct CloneGroup {
 };
 
 struct Clones {
-  std::vector<CloneGroup> groups;  // Greatest gain first; noise last.
+  std::vector<CloneGroup> groups;  // Greatest gain first; then those of tests, and noise last.
   size_t accepted_groups = 0;      // Left out because a baseline or an older commit has them.
+  size_t test_groups = 0;
+  bool hides_tests = false;  // Then `groups` lacks those.
   size_t hidden_groups = 0;
   size_t hidden_tables = 0;  // Functions that were not compared.
 };

@@ -12,7 +12,7 @@ namespace {
 
 // What a shared function's signature and calls would cost.
 constexpr double kMergeCostTokens = 30;
-constexpr double kTestDiscount = 0.1;
+
 constexpr size_t kComparedMembers = 6;
 
 const Fingerprint& print_of(const Corpus& corpus, const Fragment& member) {
@@ -55,7 +55,7 @@ void judge(const Corpus& corpus, CloneGroup& group) {
     return corpus.files[corpus.functions[member.function].file].in_tests ||
            is_in_test_module(print_of(corpus, member).name);
   };
-  if (std::ranges::count_if(group.members, std::not_fn(in_tests)) < 2) group.gain *= kTestDiscount;
+  group.is_of_tests = std::ranges::count_if(group.members, std::not_fn(in_tests)) < 2;
 
   const auto noise_of = [&](const Fragment& member) { return print_of(corpus, member).facts.noise; };
   const auto is_noise = [&](const Fragment& member) { return noise_of(member) != Noise::None; };
@@ -110,7 +110,7 @@ Clones rank_groups(const Corpus& corpus, std::vector<CloneGroup> groups, Noises 
   std::erase_if(groups, [](const CloneGroup& group) { return group.members.size() < 2; });
   tbb::parallel_for_each(groups, [&](CloneGroup& group) { judge(corpus, group); });
   std::ranges::stable_sort(groups, std::greater(), [](const CloneGroup& group) {
-    return std::pair(group.noise == Noise::None, group.gain);
+    return std::tuple(group.noise == Noise::None, !group.is_of_tests, group.gain);
   });
   Clones clones;
   Coverage coverage(corpus);

@@ -2,12 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "changes/sources.h"
+#include "detect/evidence.h"
 #include "git/repository.h"
 #include "index/past_fix.h"
 #include "patch/suggestion.h"
@@ -23,6 +26,7 @@ struct Place {
   uint32_t end_line = 0;
   Range statements;
   std::optional<Suggestion> suggestion;
+  std::string_view why_no_suggestion = "only a warning comes with an edit";
   // The identity of the tweak that it may need, and the statement where.
   uint32_t tweak = 0;
   uint32_t tweak_statement = 0;
@@ -51,6 +55,7 @@ struct Finding {
   PlacedFunction before;            // For MissedCopy, the edited function as it was.
   std::vector<Place> copies;
   std::vector<std::string> reasons;
+  std::shared_ptr<const Evidence> evidence;  // Null unless the judge weighed it.
   // For KnownBug: the change takes the fix out of this very function.
   enum Loss : uint8_t { None, Undone, LostInMerge } loss = None;
 
@@ -60,6 +65,15 @@ struct Finding {
 
   static constexpr std::array<std::string_view, 4> kKindNames = {"known-bug", "missed-copy", "resembles-bug",
                                                                  "risk"};
+};
+
+// A candidate, whether or not the report shows it.
+struct Weighed {
+  enum Fate : uint8_t { Warning, Lead, Unlikely, Outranked, Withdrawn, Ignored, Accepted };
+
+  Finding finding;  // With at most one copy.
+  Fate fate = Outranked;
+  bool is_of_audit = false;
 };
 
 struct ChangedFunction {
@@ -72,17 +86,26 @@ struct ChangedFunction {
   uint64_t content = 0;
 };
 
+// One function whose every candidate is wanted.
+struct Focus {
+  std::string path;
+  uint64_t content = 0;
+};
+
 struct Report {
   std::optional<std::string> commit;  // Empty for a staged change.
   double risk = 0;
   std::vector<ChangedFunction> functions;
   std::vector<Finding> findings;
-  std::vector<Finding> leads;  // Less likely than a warning; best first, and each with at most one copy.
-  size_t more_leads = 0;       // As likely, but past the number to show.
+  std::vector<Finding> leads;    // Less likely than a warning; best first, and each with at most one copy.
+  size_t more_leads = 0;         // As likely, but past the number to show.
+  std::vector<Weighed> weighed;  // Those that concern the function in focus, if one is.
   std::vector<Skipped> skipped;
+  std::set<std::pair<std::string, std::string>> moves;  // From which file to which a function went.
   LeftOut left_out;
   std::vector<std::string> notices;  // What a reader should know of the run, such as that nothing was staged.
   std::string blindness;             // Why finding nothing would prove nothing; empty if it would.
+  bool is_of_nothing = false;        // As when nothing is staged.
   size_t ignored = 0;                // Findings that a comment or the baseline silenced.
   size_t audited_functions = 0;
   size_t known_commits = 0;

@@ -32,9 +32,9 @@ std::vector<PlacedFunction> functions_to_audit(const Snapshot& files, const Tree
 
 }  // namespace
 
-std::vector<Candidate> search_tree(const Scene& scene, const Snapshot& files, const std::string& commit,
-                                   OtherRepositories* others, const CandidateSieve& sieve, Report& report) {
-  const std::vector<TreeEntry> entries = files.sources().repository().list_tree(commit);
+std::vector<Candidate> search_tree(const Scene& scene, const Snapshot& files,
+                                   const std::vector<TreeEntry>& entries, OtherRepositories* others,
+                                   const CandidateSieve& sieve, Report& report) {
   std::vector<Report> parts(entries.size());
   std::vector<std::vector<Candidate>> by_file(entries.size());
   tbb::enumerable_thread_specific<Retriever> retrievers([&] { return Retriever(scene.knowledge.index()); });

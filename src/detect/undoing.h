@@ -28,6 +28,8 @@ struct Occasion {
 
   // What its author says of it; empty if nothing yet. It is seldom needed, and may cost a call of git.
   std::function<std::string()> message = [] { return ""; };
+  // Where only some of the changed files are reviewed, all of them.
+  const FileChanges* all_files = nullptr;
 };
 
 // Adds a warning for each fix that a merge or a stale file loses, and a lead where that is the change's

@@ -72,11 +72,19 @@ FileChanges staged_changes(const Repository& repository, const std::vector<std::
   return changes;
 }
 
-std::vector<std::string> paths_changed_on_disk(const Repository& repository, const std::string& commit) {
-  std::vector<std::string> paths;
-  for (FileChange& change : run_diff(repository, "diff-index", {commit, "--"}))
-    paths.push_back(std::move(change.path));
-  return paths;
+FileChanges changes_on_disk(const Repository& repository, const std::string& commit) {
+  // Both walk the whole tree, so they run side by side.
+  GitProcess untracked(repository.location(),
+                       {"ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--", ":/"}, "");
+  FileChanges changes =
+      run_diff(repository, "diff-index", {commit.empty() ? empty_tree(repository) : commit, "--"});
+  while (const auto path = untracked.read_until('\0')) changes.push_back({std::string(*path), {""}});
+  untracked.finish();
+  // A file that is only gone from git's index is in both lists.
+  std::ranges::stable_sort(changes, {}, &FileChange::path);
+  changes.erase(std::ranges::unique(changes, {}, &FileChange::path).begin(), changes.end());
+  for (FileChange& change : changes) change = {std::move(change.path), std::move(change.old_blobs)};
+  return changes;
 }
 
 ChangeStream::ChangeStream(const Repository& repository, const std::vector<std::string>& lines)

@@ -29,8 +29,9 @@ FileChanges changes_between(const Repository& repository, const std::optional<st
 // What is staged and differs from all of `parents`.
 FileChanges staged_changes(const Repository& repository, const std::vector<std::string>& parents);
 
-// Tracked files that may differ from the commit in the work tree.
-std::vector<std::string> paths_changed_on_disk(const Repository& repository, const std::string& commit);
+// The files on disk that may differ from the commit, and those that git neither tracks nor ignores; by path.
+// Their `new_blob` is left empty. `commit` is empty before the first.
+FileChanges changes_on_disk(const Repository& repository, const std::string& commit);
 
 // The changes of many commits from one git process. Of a merge, the files that differ from all parents; but a
 // line "MERGE PARENT" gives those that differ from that one.

@@ -3,8 +3,10 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/numbers.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "base/error.h"
@@ -96,6 +98,15 @@ std::string Repository::name() const {
   return (common_dir_.filename() == ".git" ? common_dir_.parent_path() : common_dir_).filename().string();
 }
 
+std::string Repository::path_from_root(const std::string& path) const {
+  namespace fs = std::filesystem;
+  const fs::path root = work_tree_.empty() ? fs::current_path() : work_tree_;
+  std::string inside = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root).string();
+  if (inside.empty() || (inside + "/").starts_with("../")) throw Error("{} is outside the repository", path);
+  if (inside.ends_with('/')) inside.pop_back();
+  return inside == "." ? "" : inside;
+}
+
 void Repository::locate(std::string_view answer) {
   const std::vector<std::string_view> lines = split_lines(answer);
   if (lines.size() < 3 || !lines[0].starts_with('/')) throw Error("git 2.31 or later is needed");
@@ -159,6 +170,16 @@ std::string Repository::merge_base(std::string_view one, std::string_view other)
 
 std::vector<std::string> Repository::pending_parents() {
   std::vector<std::string> parents = lines_of_file(git_dir_ / "MERGE_HEAD");
+  // Git runs the pre-merge-commit hook before it writes that file, and names the branches in variables.
+  constexpr std::string_view kMerged = "GITHEAD_";
+  for (char** variable = environ; location_.follows_environment &&
+                                  !std::filesystem::exists(git_dir_ / "MERGE_HEAD") && *variable != nullptr;
+       ++variable) {
+    const std::string_view name(*variable, std::strcspn(*variable, "="));
+    if (!name.starts_with(kMerged)) continue;
+    if (const std::optional<std::string> id = find_commit(name.substr(kMerged.size())))
+      parents.push_back(*id);
+  }
   if (const auto head = find_commit("HEAD")) parents.insert(parents.begin(), *head);
   return parents;
 }

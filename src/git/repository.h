@@ -51,6 +51,10 @@ class Repository {
   const std::filesystem::path& work_tree() const { return work_tree_; }
   std::filesystem::path state_dir() const { return common_dir_ / "dejabug"; }
 
+  // A path from the working directory, as one from the root; empty for the root. Throws Error if it is
+  // outside.
+  std::string path_from_root(const std::string& path) const;
+
   // `name` is any of git's spellings of an object. Nothing if it is missing.
   std::optional<GitObject> read(std::string_view name, size_t max_bytes);
 

@@ -183,6 +183,16 @@ Verdict FixRules::judge(const CommitInfo& commit, const CommitShape& shape, std:
           .listed = static_cast<uint8_t>(fixes_.contains(commit.id))};
 }
 
+std::vector<std::filesystem::path> files_behind_rules(const Repository& repository,
+                                                      const Settings& settings) {
+  std::vector<std::filesystem::path> files = {repository.state_dir() / kFixesFile,
+                                              repository.state_dir() / kIssuesFile};
+  for (const std::vector<std::string>* paths : {&settings.fix_files, &settings.issue_files}) {
+    for (const std::string& path : *paths) files.push_back(repository.work_tree() / path);
+  }
+  return files;
+}
+
 size_t import_fixes(Repository& repository, const std::filesystem::path& file) {
   std::vector<std::string> notices;
   std::set<std::string> ids = parse_commit_list(repository, read_text(file), file.string(), notices);

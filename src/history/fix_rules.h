@@ -59,6 +59,9 @@ class FixRules {
   uint64_t digest_ = 0;
 };
 
+// The imports, and the files that the settings name.
+std::vector<std::filesystem::path> files_behind_rules(const Repository& repository, const Settings& settings);
+
 // Each adds to the plain file beside the index, all or nothing, and returns how many entries the input had.
 size_t import_fixes(Repository& repository, const std::filesystem::path& file);
 size_t import_issues(Repository& repository, const std::filesystem::path& file);

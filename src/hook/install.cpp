@@ -1,6 +1,7 @@
 #include "hook/install.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -52,23 +53,27 @@ bool restore_renamed_hook(const fs::path& hook) {
   return true;
 }
 
-std::string installed_lefthook_settings(const fs::path& file) {
-  const std::string settings = without_marked(file);
-  // A second pre-commit key would hide the first, and lines after `---` or a flow mapping would not be read.
-  static const Pattern blocks_appending(R"((?m)^["']?pre-commit\b|^(?:\{|\.\.\.)|\n---|\r)");
+std::string with_lefthook_command(const fs::path& file, std::string settings, Hook kind) {
+  // A second key would hide the first, and lines after `---` or a flow mapping would not be read.
+  const Pattern blocks_appending(fmt::format(R"((?m)^["']?{}\b|^(?:\{{|\.\.\.)|\n---|\r)", name_of(kind)));
   if (!is_any(file.extension().string(), {".yml", ".yaml"}) || blocks_appending.found_in(settings))
     refuse_hook(fmt::format("lefthook manages the hooks, and {} has settings of yours", file.string()));
-  return with_last_lines(settings,
-                         "pre-commit:\n  commands:\n    dejabug:\n      run: |-\n        " + hook_command());
+  return with_last_lines(
+      std::move(settings),
+      fmt::format("{}:\n  commands:\n    dejabug:\n{}      run: |-\n        {}", name_of(kind),
+                  kind == Hook::Push ? "      use_stdin: true\n" : "", hook_command(kind)));
 }
 
-// The file's text once dejabug is in it.
-std::string installed_text(const Repository& repository, const HookHome& home) {
+// The file's text once dejabug is in it. `planned` holds the texts for the hooks before this one.
+std::string installed_text(const Repository& repository, const HookHome& home, Hook kind,
+                           const std::map<fs::path, std::string>& planned) {
   const std::string name = home.file.string();
   if (is_link(home.file) || !is_private_to(repository, home.file))
     refuse_hook(name + " is a link, and may serve other hooks or repositories");
-  if (home.form == HookHome::LefthookLocal) return installed_lefthook_settings(home.file);
-  if (!fs::exists(home.file)) return with_hook_command(std::string(kNewScript));
+  if (home.form == HookHome::LefthookLocal)
+    return with_lefthook_command(
+        home.file, planned.contains(home.file) ? planned.at(home.file) : without_marked(home.file), kind);
+  if (!fs::exists(home.file)) return with_hook_command(std::string(kNewScript), kind);
   const std::string script = without_marked(home.file);
   if (!is_plain_shell(script) || (home.form == HookHome::Program && !script.starts_with("#!")) ||
       (script.empty() && text_if_present(home.file).size() != fs::file_size(home.file)))
@@ -76,7 +81,13 @@ std::string installed_text(const Repository& repository, const HookHome& home) {
   if (home.form == HookHome::Program &&
       (fs::status(home.file).permissions() & fs::perms::owner_exec) == fs::perms::none)
     refuse_hook(name + " is switched off, since it is not executable");
-  return with_hook_command(script);
+  return with_hook_command(script, kind);
+}
+
+bool has_push_hook(const Repository& repository) {
+  return std::ranges::any_of(possible_hook_files(repository, Hook::Push), [](const fs::path& file) {
+    return text_if_present(file).find(hook_command(Hook::Push)) != std::string::npos;
+  });
 }
 
 bool remove_from(const Repository& repository, const fs::path& file) {
@@ -98,28 +109,50 @@ bool remove_from(const Repository& repository, const fs::path& file) {
 
 }  // namespace
 
-HookHome install_hook(const Repository& repository) {
-  if (is_private_to(repository, git_hook(repository))) restore_renamed_hook(git_hook(repository));
-  HookHome home = find_hook_home(repository);
-  if (home.form == HookHome::Configured) return home;
-  const std::string text = installed_text(repository, home);
+std::vector<HookHome> install_hooks(const Repository& repository, PushHook push) {
+  const fs::path commit_hook = git_hook(repository, Hook::Commit);
+  if (is_private_to(repository, commit_hook)) restore_renamed_hook(commit_hook);
+  std::vector<HookHome> homes;
+  std::map<fs::path, std::string> planned;
+  for (const Hook kind : kHooks) {
+    if (kind == Hook::Push && push == PushHook::AsItIs && !has_push_hook(repository)) continue;
+    try {
+      const HookHome home = find_hook_home(repository, kind);
+      if (home.form != HookHome::Configured)
+        planned[home.file] = installed_text(repository, home, kind, planned);
+      if (std::ranges::find(homes, home.file, &HookHome::file) == homes.end()) homes.push_back(home);
+    } catch (const HookRefused& cause) {
+      const std::string advice = fmt::format("{}. Have your {} hook run this command: dejabug {}",
+                                             cause.what(), name_of(kind), command_of(kind));
+      if (kind != Hook::Merge) throw Error("nothing was installed: {}", advice);
+      notice("merges will not be checked: " + advice);
+    }
+  }
+  if (planned.empty()) return homes;
 
   // An earlier installation under another manager would run a second time.
-  for (const fs::path& file : possible_hook_files(repository)) {
-    if (file != home.file && is_private_to(repository, file)) remove_from(repository, file);
+  for (const Hook kind : kHooks) {
+    for (const fs::path& file : possible_hook_files(repository, kind)) {
+      if (!planned.contains(file) && is_private_to(repository, file)) remove_from(repository, file);
+    }
   }
   repository.run({"config", "--local", std::string(kProgramSetting), own_program().string()});
-  write_keeping_mode(home.file, text);
+  for (const auto& [file, text] : planned) write_keeping_mode(file, text);
+  const auto personal = std::ranges::find(homes, HookHome::LefthookLocal, &HookHome::form);
   if (const fs::path excluded = repository.common_dir() / "info" / "exclude";
-      home.form == HookHome::LefthookLocal && !is_link(excluded))
-    write_keeping_mode(excluded, with_last_lines(without_marked(excluded), home.file.filename().string()));
-  return home;
+      personal != homes.end() && !is_link(excluded))
+    write_keeping_mode(excluded,
+                       with_last_lines(without_marked(excluded), personal->file.filename().string()));
+  return homes;
 }
 
-bool uninstall_hook(const Repository& repository) {
-  const fs::path hook = git_hook(repository);
+bool uninstall_hooks(const Repository& repository) {
+  const fs::path hook = git_hook(repository, Hook::Commit);
   bool removed = is_private_to(repository, hook) && restore_renamed_hook(hook);
-  for (const fs::path& file : possible_hook_files(repository)) removed |= remove_from(repository, file);
+  for (const Hook kind : kHooks) {
+    for (const fs::path& file : possible_hook_files(repository, kind))
+      removed |= remove_from(repository, file);
+  }
   repository.try_run({"config", "--local", "--unset", std::string(kProgramSetting)});
   return removed;
 }

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <vector>
+
 #include "hook/managers.h"
 
 namespace dejabug {
 
-// Makes every commit run dejabug, without changing what other hooks do. Where that is not sure, it changes
-// nothing and throws Error.
-HookHome install_hook(const Repository& repository);
+enum class PushHook : unsigned char { AsItIs, Add };
 
-// Takes out all that `install_hook` added. Returns false if there was nothing.
-bool uninstall_hook(const Repository& repository);
+// Adds dejabug's lines to the hooks for commits and merges, and returns where. Throws Error, with nothing
+// changed, where that could harm another hook; for the merge hook it only says so.
+std::vector<HookHome> install_hooks(const Repository& repository, PushHook push);
+
+// Returns whether there was anything to remove.
+bool uninstall_hooks(const Repository& repository);
 
 }  // namespace dejabug

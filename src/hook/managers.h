@@ -6,11 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "git/repository.h"
+#include "hook/block.h"
 
 namespace dejabug {
 
-// Where a commit hook of this repository belongs.
+// Where a hook of this repository belongs.
 struct HookHome {
   enum Form : unsigned char {
     Program,        // A script that git, or a manager, executes.
@@ -24,20 +26,27 @@ struct HookHome {
   std::string activation;  // What the user must still run before git calls the manager; usually empty.
 };
 
-// Throws Error, saying what to add by hand, if no file is sure to be kept and to serve this repository alone.
-HookHome find_hook_home(const Repository& repository);
+// Throws HookRefused if no file is sure to be kept and to serve this repository alone.
+HookHome find_hook_home(const Repository& repository, Hook kind);
 
-// The pre-commit hook that git runs.
-std::filesystem::path git_hook(const Repository& repository);
+// The file that git runs.
+std::filesystem::path git_hook(const Repository& repository, Hook kind);
 
 // Every file that an installation may have changed, under whatever manager was in use then.
-std::vector<std::filesystem::path> possible_hook_files(const Repository& repository);
+std::vector<std::filesystem::path> possible_hook_files(const Repository& repository, Hook kind);
 
 // Whether changing the file, links resolved, affects no other repository.
 bool is_private_to(const Repository& repository, const std::filesystem::path& file);
 
-// Throws Error with the cause, and with the line that the user can add.
-[[noreturn]] void refuse_hook(const std::string& cause);
+// Why dejabug cannot go into a hook.
+class HookRefused : public Error {
+ public:
+  using Error::Error;
+};
+
+[[noreturn]] inline void refuse_hook(const std::string& cause) {
+  throw HookRefused("{}", cause);
+}
 
 // Empty unless it is a regular file, or a link to one.
 std::string text_if_present(const std::filesystem::path& file);

@@ -47,6 +47,8 @@ class Index {
   std::shared_ptr<const PastFix> past_fix(uint32_t entry) const;
   BlameSource for_blame() const;
   const FileKinds& kinds() const { return sources_.kinds(); }
+  // Whether no other process can use the index until this object is gone.
+  bool is_exclusive() const { return file_.records->is_exclusive(); }
   bool lacks_blobs() const { return catalog_.packs != 0; }
 
   // Reads every record, so that damage shows before any output is written.

@@ -24,6 +24,7 @@ void confirm_suggestions(Sources& sources, const std::string& base, const FileCh
                            place.function->text.size(), place.function->text) != 0 ||
         !names.allow(*place.suggestion, place.path, place.function, {after.file(edited), undone})) {
       place.suggestion.reset();
+      place.why_no_suggestion = "the edit needs a name that this file may not see";
       return;
     }
     const uint32_t offset = place.function.offset;

@@ -101,6 +101,27 @@ double Judge::weigh(std::span<Candidate> candidates) const {
   return highest;
 }
 
+std::vector<std::pair<Clue::Id, double>> Judge::weightiest(const Evidence& evidence) const {
+  std::vector<std::pair<Clue::Id, double>> clues;
+  for (size_t clue = 0; const double effect : effects(evidence.values())) {
+    if (effect != 0)
+      clues.emplace_back(static_cast<Clue::Id>(clue), effect * scales.at(scale_of(evidence)).slope);
+    ++clue;
+  }
+  std::ranges::stable_sort(clues, std::greater(), [](const auto& clue) { return std::abs(clue.second); });
+  return clues;
+}
+
+std::vector<std::string> Judge::doubts(const Evidence& evidence) const {
+  std::vector<std::string> found;
+  for (const auto& [clue, effect] : weightiest(evidence)) {
+    std::string doubt = effect < 0 ? doubt_from(clue, evidence) : "";
+    if (found.size() < kMostReasons && !doubt.empty() && std::ranges::find(found, doubt) == found.end())
+      found.push_back(std::move(doubt));
+  }
+  return found;
+}
+
 std::vector<std::string> Judge::reasons(const Evidence& evidence) const {
   std::vector<std::string> found;
   if (is_plain_copy(evidence, of_trees(evidence)))

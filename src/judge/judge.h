@@ -43,6 +43,10 @@ struct Judge : BoostedTrees {
   double weigh(std::span<Candidate> candidates) const;
   // What raised the probability most, in plain words.
   std::vector<std::string> reasons(const Evidence& evidence) const;
+  // The same for what lowered it.
+  std::vector<std::string> doubts(const Evidence& evidence) const;
+  // The clues that moved the trees' log-odds most, either way, and by how much.
+  std::vector<std::pair<Clue::Id, double>> weightiest(const Evidence& evidence) const;
 };
 
 }  // namespace dejabug

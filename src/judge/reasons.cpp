@@ -7,10 +7,84 @@
 
 namespace dejabug {
 
+namespace {
+
+std::string when(bool holds, std::string text) {
+  return holds ? std::move(text) : "";
+}
+
+// Each speaks against a candidate wherever its clue is above 0.
+constexpr std::pair<Clue::Id, std::string_view> kPlainDoubts[] = {
+    {Clue::kLeftInSource, "the edited function still has the old statement elsewhere"},
+    {Clue::kReverseEdits, "earlier commits made the opposite edit"},
+    {Clue::kMissingLocals, "the edit uses a variable that the other place lacks"},
+    {Clue::kMissingOwnNames, "the edit uses a field, label or function that the other place lacks"},
+    {Clue::kUnknownNames, "the edit uses a new name, as a feature would"},
+    {Clue::kHasNewStatement, "the other place already has the new statement"},
+    {Clue::kGuardNearby, "the other place has a check of its own on these values"},
+    {Clue::kInCallee, "a function that the other place calls has the new code"},
+    {Clue::kInCaller, "a caller of the other place has the new code"},
+    {Clue::kOppositeNames, "the two functions have opposite names"},
+    {Clue::kOtherPlatform, "the two are for different systems or versions"},
+    {Clue::kSuitsSourceName, "the edit suits the name of the edited function alone"},
+    {Clue::kSuitsTargetName, "the old code suits the name of the other function"},
+    {Clue::kTargetEditedAlone, "the other place has had edits of its own"},
+    {Clue::kTargetEdited, "the same change edits the other place in another way"},
+    {Clue::kTargetUndidIt, "the other place once had the edit, and lost it"},
+    {Clue::kIsWording, "the edit changes only a message"},
+    {Clue::kOnlyText, "the edit changes only a text"},
+    {Clue::kIsMoved, "the edit only moves code"},
+    {Clue::kMovedElsewhere, "the removed code moves to another function"},
+    {Clue::kUsesNewParameter, "the edit uses a new parameter"},
+    {Clue::kChangesParameters, "the edit changes the function's parameters"},
+    {Clue::kFollowsRename, "the edit follows a rename"},
+    {Clue::kAddedFunctions, "the edit's commit adds functions, as a feature would"},
+    {Clue::kDiffersInValues, "the two places use the edit's values differently"},
+    {Clue::kExtraNearby, "the other place has more code around the spot"},
+};
+
+}  // namespace
+
+std::string doubt_from(Clue::Id clue, const Evidence& evidence) {
+  const float value = evidence[clue];
+  switch (clue) {
+    case Clue::kFit:
+    case Clue::kAnchorLikeness:
+      return when(evidence[Clue::kFit] < static_cast<float>(Fit::Same), "the statement is only similar");
+    case Clue::kOldHolders:
+    case Clue::kPhraseHolders:
+    case Clue::kPlaces:
+      return when(value > 2, "the old code is common here");
+    case Clue::kBetterPlaces:
+      return when(value > 0, "other places fit better");
+    case Clue::kContext:
+    case Clue::kContextShare:
+    case Clue::kNearbySimilarity:
+    case Clue::kKernelOld:
+      return when(evidence[Clue::kContextShare] < 0.8, "the code around it differs");
+    case Clue::kSimilarity:
+      return when(value < 0.6, fmt::format("the two functions are only {:.0f}% alike", 100 * value));
+    case Clue::kMatchedShare:
+      return when(value < 0.99, "only a part of the edit fits");
+    case Clue::kSameOrigins:
+    case Clue::kWorstOrigin:
+      return when(evidence[Clue::kWorstOrigin] < 1, "its values come from other calls or types");
+    case Clue::kEditedFunctions:
+    case Clue::kAddedStatements:
+    case Clue::kTweaks:
+      return when(evidence[Clue::kEditedFunctions] > 2 || evidence[Clue::kTweaks] > 2,
+                  "the edit is one of many in its commit");
+    default:
+      const auto* plain =
+          std::ranges::find(kPlainDoubts, clue, &std::pair<Clue::Id, std::string_view>::first);
+      return plain != std::end(kPlainDoubts) && value > 0 ? std::string(plain->second) : "";
+  }
+}
+
 std::string reason_from(Clue::Id clue, const Evidence& evidence) {
   const float value = evidence[clue];
   const auto count = static_cast<size_t>(std::max(value, 0.0F));
-  const auto when = [](bool holds, std::string text) { return holds ? std::move(text) : ""; };
+
   const bool same_statement = evidence[Clue::kFit] == static_cast<float>(Fit::Same);
   const auto equal_around = static_cast<size_t>(evidence[Clue::kEqualBefore] + evidence[Clue::kEqualAfter]);
   switch (clue) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "detect/tree_search.h"
 #include "judge/confirm.h"
 #include "judge/judge.h"
@@ -67,7 +68,9 @@ void Reviewer::weigh(std::vector<Candidate>& candidates) const {
   Judge::shipped().weigh(candidates);
   const double least =
       std::min(lead_threshold() * Verdicts::kShareOfFurtherLeads, options_.settings.min_confidence);
-  std::erase_if(candidates, [&](const Candidate& one) { return one.probability < least; });
+  std::erase_if(candidates, [&](const Candidate& one) {
+    return one.probability < least && !is_in_focus(one, options_.focus);
+  });
 }
 
 Reviewer::Outcome Reviewer::review_function(const Context& context, const FunctionChange& change,
@@ -111,8 +114,9 @@ void Reviewer::conclude(const Scene& scene, const Snapshot& files, std::vector<C
   report.known_commits = scene.knowledge.commits();
   report.known_fixes = scene.knowledge.fixes();
   report.known_fixed_functions = scene.knowledge.fixed_functions();
-  Verdicts{scene, files, versions_, options_.settings, options_.shown_leads(), lead_threshold()}.add_to(
-      report, std::move(candidates));
+  Verdicts{scene,         files, versions_, options_.settings, options_.shown_leads(), lead_threshold(),
+           options_.focus}
+      .add_to(report, std::move(candidates));
   Silencer(sources_, options_.settings).prune(report);
 }
 
@@ -136,6 +140,9 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
                     [&](size_t i) { outcomes[i] = review_function(context, *changes[i], foreign[i]); });
 
   Report report{.skipped = changeset.skipped, .left_out = changeset.left_out};
+  for (const FunctionChange& change : changeset.functions) {
+    if (change.old_path != change.path) report.moves.emplace(change.old_path, change.path);
+  }
   add_lost_fixes(knowledge, sources_, changeset, occasion, report);
   std::vector<Candidate> candidates;
   double summed_risk = 0;
@@ -148,28 +155,31 @@ Report Reviewer::review(const Knowledge& knowledge, const Changeset& changeset, 
     if (features != nullptr) features->push_back(outcome.features);
   }
   report.risk = RiskModel::shipped().commit_probability(summed_risk);
-  conclude(scene, Snapshot(sources_, occasion.base, changeset.files), std::move(candidates), report);
+  const FileChanges& all_files = occasion.all_files != nullptr ? *occasion.all_files : changeset.files;
+  conclude(scene, Snapshot(sources_, occasion.base, all_files), std::move(candidates), report);
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
     return std::tie(finding.place.path, finding.place.function.offset);
   });
   keep_riskiest(report.findings);
   // A staged merge lists only the files that no parent has, but the result differs from the base in more.
   confirm_suggestions(sources_, occasion.base,
-                      occasion.sides.empty() ? changeset.files : occasion.sides.front().files,
-                      report.findings);
+                      occasion.sides.empty() ? all_files : occasion.sides.front().files, report.findings);
   return report;
 }
 
-Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit) {
+Report Reviewer::audit(const Knowledge& knowledge, const std::string& commit, const FileChanges& changes,
+                       const std::vector<std::string>& paths) {
   const Changeset no_change;
   const Scene scene(knowledge, no_change, sources_);
-  const Snapshot files(sources_, commit, no_change.files);
-  Report report{.commit = commit};
+  const Snapshot files(sources_, commit, changes);
+  std::vector<TreeEntry> entries = files.entries();
+  std::erase_if(entries, [&](const TreeEntry& entry) { return !is_under(entry.path, paths); });
+  Report report;
   std::vector<Candidate> candidates = search_tree(
-      scene, files, commit, options_.others.get(), [&](std::vector<Candidate>& found) { weigh(found); },
+      scene, files, entries, options_.others.get(), [&](std::vector<Candidate>& found) { weigh(found); },
       report);
   conclude(scene, files, std::move(candidates), report);
-  confirm_suggestions(sources_, commit, {}, report.findings);
+  confirm_suggestions(sources_, commit, changes, report.findings);
   return report;
 }
 

@@ -24,6 +24,8 @@ struct ReviewOptions {
   std::optional<size_t> leads;
   bool risk_notes = false;  // A threshold in the settings asks for them too.
 
+  std::optional<Focus> focus;
+
   size_t shown_leads() const { return leads.value_or(static_cast<size_t>(settings.leads)); }
 };
 
@@ -37,8 +39,10 @@ class Reviewer {
   Report review(const Knowledge& knowledge, const Changeset& changeset, const Occasion& occasion,
                 std::vector<Features>* features = nullptr);
 
-  // Searches a commit's whole tree for the old code of known fixes. Most likely first.
-  Report audit(const Knowledge& knowledge, const std::string& commit);
+  // Searches the files under `paths`, once `changes` are made to the commit, for the old code of known fixes.
+  // Most likely first.
+  Report audit(const Knowledge& knowledge, const std::string& commit, const FileChanges& changes,
+               const std::vector<std::string>& paths);
 
  private:
   struct Scratch {

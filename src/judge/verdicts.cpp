@@ -79,21 +79,28 @@ void aim(const Knowledge& knowledge, const Candidate& candidate, bool is_warning
     return;
   }
   const Change* fix = candidate.precedent->fix;
-  const bool is_whole = candidate.is_of_past_fix()
-                            ? fix == nullptr || knowledge.reverted_parts(*fix).empty()
-                            : !changes_parameters(*code.before, *code.after) && match.new_share == 0;
-  if (fits && is_whole) place.suggestion = carry_over(source, match, target, &*site);
+  if (!fits || (fix != nullptr && !knowledge.reverted_parts(*fix).empty())) {
+    place.why_no_suggestion = "only a part of the edit fits here";
+  } else if (!candidate.is_of_past_fix() && changes_parameters(*code.before, *code.after)) {
+    place.why_no_suggestion = "the edit changes the function's parameters";
+  } else if (!candidate.is_of_past_fix() && match.new_share > 0) {
+    place.why_no_suggestion = "this code has a part of the edit already";
+  } else {
+    place.suggestion = carry_over(source, match, target, &*site);
+    place.why_no_suggestion = "the edit does not carry over to this code's names and layout";
+  }
 }
 
 // One for each place of the target.
 std::vector<Finding> findings_of(const Verdicts& verdicts, const Candidate& candidate, bool is_warning) {
   std::vector<Finding> findings;
-  if (is_withdrawn(verdicts.scene.knowledge, candidate)) return findings;
+
   const PastFix& code = *candidate.precedent->code;
   for (Place& place : places_of(verdicts, *candidate.target)) {
     aim(verdicts.scene.knowledge, candidate, is_warning, place);
     Finding finding{.confidence = candidate.probability,
-                    .reasons = Judge::shipped().reasons(candidate.evidence)};
+                    .reasons = Judge::shipped().reasons(candidate.evidence),
+                    .evidence = std::make_shared<Evidence>(candidate.evidence)};
     if (candidate.is_of_past_fix()) {
       finding.place = std::move(place);
       finding.fix = code;
@@ -109,6 +116,23 @@ std::vector<Finding> findings_of(const Verdicts& verdicts, const Candidate& cand
     findings.push_back(std::move(finding));
   }
   return findings;
+}
+
+std::vector<Finding> unless_withdrawn(const Verdicts& verdicts, const Candidate& candidate, bool is_warning) {
+  return is_withdrawn(verdicts.scene.knowledge, candidate) ? std::vector<Finding>()
+                                                           : findings_of(verdicts, candidate, is_warning);
+}
+
+// Whether the report shows them, or the baseline accepts them, is not known yet.
+void add_weighed(const Verdicts& verdicts, const Candidate& candidate, bool is_warning,
+                 const Silencer& silencer, Report& report) {
+  for (Finding& finding : findings_of(verdicts, candidate, is_warning)) {
+    const Weighed::Fate fate = is_withdrawn(verdicts.scene.knowledge, candidate) ? Weighed::Withdrawn
+                               : silencer.silences(finding)                      ? Weighed::Ignored
+                               : candidate.probability < verdicts.lead_threshold ? Weighed::Unlikely
+                                                                                 : Weighed::Outranked;
+    report.weighed.push_back({std::move(finding), fate});
+  }
 }
 
 // Decides, most likely first, which findings say something that the report does not say yet.
@@ -197,11 +221,24 @@ class Collector {
 
 }  // namespace
 
+bool is_in_focus(const Candidate& candidate, const std::optional<Focus>& focus) {
+  const auto is_it = [&](const std::string& path, const Function& code) {
+    return focus && path == focus->path && code.content == focus->content;
+  };
+  const PastFix& source = *candidate.precedent->code;
+  return is_it(candidate.target->path, *candidate.target->code) ||
+         (!candidate.is_of_past_fix() && is_it(source.path, *source.after));
+}
+
 void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
   const auto is_warning = [&](const Candidate& candidate) {
     // Whether an author means to take a fix out is for the circumstances to say; see undoing.h.
     return candidate.probability >= settings.min_confidence && !takes_fix_out(candidate);
   };
+  const Silencer silencer(files.sources(), settings);
+  for (const Candidate& candidate : candidates) {
+    if (is_in_focus(candidate, focus)) add_weighed(*this, candidate, is_warning(candidate), silencer, report);
+  }
   std::erase_if(candidates, [&](const Candidate& one) { return !is_warning(one) && leads == 0; });
   std::ranges::stable_sort(candidates, std::greater(), [&](const Candidate& one) {
     return std::tuple(is_warning(one), is_warning(one) && one.is_of_past_fix(), one.probability);
@@ -209,11 +246,10 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
   const auto warnings = static_cast<size_t>(std::ranges::count_if(candidates, is_warning));
   std::vector<std::vector<Finding>> of_warnings(warnings);
   tbb::parallel_for(size_t{0}, warnings,
-                    [&](size_t i) { of_warnings[i] = findings_of(*this, candidates[i], true); });
+                    [&](size_t i) { of_warnings[i] = unless_withdrawn(*this, candidates[i], true); });
 
   Collector collector(report);
   bool has_warning = std::ranges::any_of(report.findings, &Finding::is_warning);
-  const Silencer silencer(files.sources(), settings);
   for (size_t i = 0; i < candidates.size() && (i < warnings || report.leads.size() < leads + kCountedLeads);
        ++i) {
     const bool is_first = report.leads.empty() && !has_warning;
@@ -221,7 +257,7 @@ void Verdicts::add_to(Report& report, std::vector<Candidate> candidates) const {
       break;
     if (collector.is_in_doubt(candidates[i]) || (i >= warnings && collector.covers(candidates[i]))) continue;
     for (Finding& finding :
-         i < warnings ? std::move(of_warnings[i]) : findings_of(*this, candidates[i], false)) {
+         i < warnings ? std::move(of_warnings[i]) : unless_withdrawn(*this, candidates[i], false)) {
       if (i < warnings) {
         collector.add_warning(std::move(finding));
         has_warning = true;

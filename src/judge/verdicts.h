@@ -10,6 +10,9 @@
 
 namespace dejabug {
 
+// Whether the candidate is in that function, or asks for its edit elsewhere.
+bool is_in_focus(const Candidate& candidate, const std::optional<Focus>& focus);
+
 // Turns weighed candidates into what a report shows. The arguments must outlive it.
 struct Verdicts {
   const Scene& scene;
@@ -18,6 +21,8 @@ struct Verdicts {
   const Settings& settings;
   size_t leads;           // How many to show.
   double lead_threshold;  // The least probability of the first.
+
+  std::optional<Focus> focus;
 
   // A reader who has stopped for one finding loses little by a second that is less likely.
   static constexpr double kShareOfFurtherLeads = 0.5;

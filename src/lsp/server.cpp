@@ -123,6 +123,7 @@ class Server {
   Json to_protocol(const Diagnostic& diagnostic) const {
     std::string text = diagnostic.message;
     for (const std::string& detail : diagnostic.details) text += "; " + detail;
+    text += "; id " + diagnostic.id;
     Json related = Json::array();
     for (const Location& other : diagnostic.related) {
       related.push_back({{"location", {{"uri", uri_of(other.path)}, {"range", range_of(other)}}},

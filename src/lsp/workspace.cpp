@@ -18,12 +18,9 @@ void Workspace::close(const std::filesystem::path& path) {
 }
 
 std::vector<Diagnostic> Workspace::check_one(const std::filesystem::path& root, Checkout& checkout) {
-  if (!checkout.project) checkout.project = std::make_unique<Project>(root);
-  Project& project = *checkout.project;
-  project.reload_settings();
-  const Review review =
-      check(project, find_work_tree(project, checkout.buffers), {.settings = project.settings});
-  return diagnostics_of(review.report, project.sources);
+  if (!checkout.project) checkout.project = std::make_unique<LiveProject>(root);
+  const LiveProject::Visit visit(*checkout.project);
+  return diagnostics_of(checkout.project->check(checkout.buffers, std::nullopt), visit.project.sources);
 }
 
 Workspace::Outcome Workspace::check_all() {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/check.h"
+#include "app/live_project.h"
 #include "report/diagnostic.h"
 
 namespace dejabug {
@@ -28,8 +28,8 @@ class Workspace {
 
  private:
   struct Checkout {
-    std::unique_ptr<Project> project;
-    std::map<std::string, std::string> buffers;  // By path from the root.
+    std::unique_ptr<LiveProject> project;
+    Buffers buffers;
   };
 
   static std::vector<Diagnostic> check_one(const std::filesystem::path& root, Checkout& checkout);

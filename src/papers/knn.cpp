@@ -100,7 +100,7 @@ std::optional<Finding> KnnClassifier::classify(const Place& place,
 Review check_by_knn(size_t k, Project& project, const Subject& subject, const ReviewOptions& options) {
   const auto classify = [&](const Knowledge& knowledge, const Changeset& changeset) {
     Report report = Reviewer(project.sources, knowledge.index(), {options.settings, options.kernel})
-                        .review(knowledge, changeset, {subject.base});
+                        .review(knowledge, changeset, {.base = subject.base, .all_files = &subject.files});
     std::vector<Place> places;
     std::vector<OtherRepositories::Question> questions;
     for (const FunctionChange& change : changeset.functions) {

@@ -61,6 +61,7 @@ std::string describe(const CloneGroup& group) {
       fmt::format("{} copies of a {} of {}, {}", group.members.size(), group.is_block ? "block" : "function",
                   counted(first.end_line - first.start_line + 1, "line"), name_of(group.type));
   if (group.type > CloneType::T2) text += fmt::format(" ({:.2f})", std::floor(100 * group.similarity) / 100);
+  if (group.is_of_tests) text += ", in tests";
   return group.noise == Noise::None
              ? text
              : fmt::format("{} [{}]", text, kNoiseNames[static_cast<size_t>(group.noise)]);
@@ -96,6 +97,11 @@ std::string tally(const Corpus& corpus, const Clones& clones) {
       "{} in {}{}.", clones.groups.empty() ? "No clones" : counted(clones.groups.size(), "group"),
       counted(corpus.read_files, "file"),
       clones.accepted_groups > 0 ? fmt::format(", beside {} known before", clones.accepted_groups) : "");
+  if (clones.test_groups > 0)
+    text +=
+        clones.hides_tests
+            ? fmt::format(" Tests and examples have {} more; --tests shows them.", clones.test_groups)
+            : fmt::format(" Of those, {} in tests and examples.", counted(clones.test_groups, "is", "are"));
   LeftOut for_good = corpus.left_out;
   for_good.files.erase(FileKind::Vendored);
   text += describe(for_good);
@@ -108,8 +114,10 @@ std::string tally(const Corpus& corpus, const Clones& clones) {
 Json to_json(const Corpus& corpus, const Clones& clones) {
   Json groups = Json::array();
   for (const CloneGroup& group : clones.groups) {
-    Json& json = groups.emplace_back(Json{
-        {"type", name_of(group.type)}, {"similarity", rounded(group.similarity)}, {"block", group.is_block}});
+    Json& json = groups.emplace_back(Json{{"type", name_of(group.type)},
+                                          {"similarity", rounded(group.similarity)},
+                                          {"block", group.is_block},
+                                          {"tests", group.is_of_tests}});
     if (group.noise != Noise::None) json["noise"] = kNoiseNames[static_cast<size_t>(group.noise)];
     Json& members = json["members"];
     for (const Fragment& member : group.members) {
@@ -122,6 +130,7 @@ Json to_json(const Corpus& corpus, const Clones& clones) {
           {"left_out", to_json(corpus.left_out)},
           {"hidden",
            {{"groups", clones.hidden_groups},
+            {"tests", clones.hides_tests ? clones.test_groups : 0},
             {"tables", clones.hidden_tables},
             {"files", corpus.left_out[FileKind::Vendored]}}}};
 }

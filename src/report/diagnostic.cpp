@@ -9,6 +9,7 @@
 #include "baseline/clones.h"
 #include "baseline/findings.h"
 #include "report/clones_output.h"
+#include "report/patch.h"
 #include "report/wording.h"
 
 namespace dejabug {
@@ -53,6 +54,7 @@ Diagnostic diagnostic_of(const Finding& finding, Sources& sources) {
                         headline(finding),
                         finding.is_warning() ? std::vector<std::string>() : finding.reasons};
   diagnostic.fingerprint = identity_of(finding);
+  diagnostic.id = id_of(finding, Rank::Finding);
   if (finding.before) {
     diagnostic.panels.emplace_back("This edit", diff_excerpt(finding.before, place.function, 3));
   } else {
@@ -76,6 +78,23 @@ Diagnostic diagnostic_of(const Finding& finding, Sources& sources) {
   return diagnostic;
 }
 
+void add_patch(Diagnostic& diagnostic, const Finding& finding, Sources& sources) {
+  if (finding.kind != Finding::KnownBug && finding.kind != Finding::MissedCopy) return;
+  std::vector<const Place*> places;
+  for (const Place& place :
+       finding.copies.empty() ? std::span(&finding.place, 1) : std::span(finding.copies)) {
+    if (place.suggestion) places.push_back(&place);
+    if (!place.suggestion && diagnostic.why_no_patch.empty())
+      diagnostic.why_no_patch = fmt::format("at {}, {}", position_of(place), place.why_no_suggestion);
+  }
+  size_t left_out = 0;
+  diagnostic.patch = patch_of(places, sources, left_out);
+  if (!places.empty() && (diagnostic.patch.empty() || !is_utf8(diagnostic.patch))) {
+    diagnostic.patch.clear();
+    diagnostic.why_no_patch = "this page cannot carry the file's encoding or line ends";
+  }
+}
+
 Diagnostic diagnostic_of_lead(const Finding& lead) {
   const Place& place = lead.place_to_look();
   Diagnostic diagnostic{std::string(lead.kind_name()),
@@ -84,6 +103,8 @@ Diagnostic diagnostic_of_lead(const Finding& lead) {
                         {place.path, place.start_line, place.end_line, place.function->name},
                         "lead: " + question(lead)};
   diagnostic.fingerprint = identity_of(lead) + "-lead";
+  diagnostic.id = id_of(lead, Rank::Lead);
+  diagnostic.why_no_patch = place.why_no_suggestion;
   diagnostic.panels.emplace_back("This code", place_excerpt(place, 3));
   const auto [before, after] =
       lead.fix ? std::pair(lead.fix->before, lead.fix->after) : std::pair(lead.before, lead.place.function);
@@ -114,13 +135,14 @@ std::string Diagnostic::full_message() const {
   for (const Location& other : std::span(related).first(std::min(related.size(), kNamedPlaces))) {
     text += fmt::format("; {} at {}:{}", other.label, other.path, other.start_line);
   }
-  return printable(text + (related.size() > kNamedPlaces ? "; ..." : ""));
+  return printable(text + (related.size() > kNamedPlaces ? "; ..." : "") + (id.empty() ? "" : "; id " + id));
 }
 
-std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources) {
+std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources, Audience audience) {
   std::vector<Diagnostic> diagnostics;
   for (const std::vector<const Finding*>& group : group_by_place(report.findings)) {
     Diagnostic& diagnostic = diagnostics.emplace_back(diagnostic_of(*group.front(), sources));
+    if (audience == Audience::Browser) add_patch(diagnostic, *group.front(), sources);
     for (const Finding* other : std::span(group).subspan(1)) {
       if (other->fix) diagnostic.details.push_back("also fixed by " + describe(*other->fix));
     }
@@ -130,7 +152,7 @@ std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources) {
 }
 
 std::vector<Diagnostic> diagnostics_of(const Corpus& corpus, const Clones& clones, size_t with_panels,
-                                       const ShownPath& shown_path) {
+                                       const ShownPath& shown_path, Audience audience) {
   std::vector<Diagnostic> diagnostics(clones.groups.size());
   tbb::parallel_for(size_t{0}, diagnostics.size(), [&](size_t i) {
     const CloneGroup& group = clones.groups[i];
@@ -138,6 +160,7 @@ std::vector<Diagnostic> diagnostics_of(const Corpus& corpus, const Clones& clone
     diagnostic = {.rule = "clone", .tag = std::string(name_of(group.type))};
     for (const Fragment& member : group.members) {
       const Copy copy(corpus, member);
+      if (audience == Audience::Browser) diagnostic.texts.push_back(text_of(corpus, member));
       diagnostic.related.push_back({shown_path(copy.path), copy.start_line, copy.end_line, copy.function});
     }
     diagnostic.location = diagnostic.related.front();

@@ -45,19 +45,27 @@ struct Diagnostic {
   std::vector<Location> related;
   std::vector<LineEdit> edits;
   std::vector<Panel> panels;
-  std::string fingerprint;  // Survives moved lines and renamed files; unique within a report.
+  std::string id;  // For `dismiss`; empty where there is none.
+  // Only for a page:
+  std::string patch;
+  std::string why_no_patch;
+  std::vector<std::string> texts;  // Of a clone group, the code at each place.
+  std::string fingerprint;         // Survives moved lines and renamed files; unique within a report.
 
   // The message, its details and related places, on one line.
   std::string full_message() const;
 };
 
-std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources);
+enum class Audience : uint8_t { Program, Browser };
+
+std::vector<Diagnostic> diagnostics_of(const Report& report, Sources& sources,
+                                       Audience audience = Audience::Program);
 
 // Turns a corpus path into the one to show.
 using ShownPath = std::function<std::string(const std::string&)>;
 
-// The first `with_panels` get their code.
+// The first `with_panels` get a diff of two copies. For a browser, all get the texts of all.
 std::vector<Diagnostic> diagnostics_of(const Corpus& corpus, const Clones& clones, size_t with_panels,
-                                       const ShownPath& shown_path);
+                                       const ShownPath& shown_path, Audience audience);
 
 }  // namespace dejabug

@@ -69,6 +69,7 @@ std::string to_markdown(const Diagnostic& diagnostic) {
   std::string lines = plain(
       fmt::format("{}:{}: {}", diagnostic.location.path, diagnostic.location.start_line, diagnostic.message));
   for (const std::string& detail : diagnostic.details) lines += plain(detail);
+  if (!diagnostic.id.empty()) lines += plain("id " + diagnostic.id);
   for (const Location& other : diagnostic.related)
     lines += plain(fmt::format("{}:{}: {}", other.path, other.start_line, other.label));
   if (diagnostic.tag == "lead") return fenced(lines);

@@ -133,6 +133,13 @@ Json verdict_json(const FixVerdict& verdict) {
   return json;
 }
 
+std::string patch_of(const Backport& backport, const MissingFixes& fixes) {
+  std::string patch;
+  for (const auto& [path, file] : backport.files())
+    patch += file_patch(path, fixes.examined().bytes_of(path), file->source->text);
+  return patch;
+}
+
 Diagnostic diagnostic_of(const FixVerdict& verdict) {
   constexpr size_t kMostPanels = 4;
   const UpstreamFix& fix = verdict.fix;
@@ -143,6 +150,7 @@ Diagnostic diagnostic_of(const FixVerdict& verdict) {
       .message = fmt::format("{}: {}{}{}", verdict.status_name(), short_id(fix.commit.id),
                              fix.commit.id.empty() ? "" : " ", title_of(fix)),
       .details = {verdict.reason},
+      .id = identity_of(fix),
       .fingerprint = identity_of(fix)};
   for (const CommitInfo& commit : verdict.depends_on)
     diagnostic.details.push_back("depends on " + describe(commit));
@@ -200,12 +208,18 @@ Json to_json(const MissingFixes& fixes, Listing listing) {
   return json;
 }
 
-Page page_of(const MissingFixes& fixes) {
+Page page_of(const MissingFixes& fixes, Audience audience) {
   Page page{"missing", tally(fixes), {}, fixes.examined().skipped(), fixes.notices()};
   page.notices.insert(page.notices.begin(), comparison(fixes));
   page.notices.front().pop_back();
   for (const FixVerdict* verdict : most_urgent_first(fixes, Listing::Open)) {
-    if (verdict->is_open()) page.diagnostics.push_back(diagnostic_of(*verdict));
+    if (!verdict->is_open()) continue;
+    Diagnostic& diagnostic = page.diagnostics.emplace_back(diagnostic_of(*verdict));
+    if (audience != Audience::Browser) continue;
+    if (Backport backport; verdict->is_lacked() && backport.add(*verdict))
+      diagnostic.patch = patch_of(backport, fixes);
+    if (!is_utf8(diagnostic.patch)) diagnostic.patch.clear();
+    if (diagnostic.patch.empty()) diagnostic.why_no_patch = "the fix does not carry over whole by itself";
   }
   return page;
 }
@@ -237,15 +251,12 @@ std::string to_patch(const MissingFixes& fixes) {
     left_out.push_back(verdict.fix.commit.id.empty() ? std::string(verdict.fix.commit.subject())
                                                      : short_id(verdict.fix.commit.id));
   }
-  std::string patch;
-  for (const auto& [path, file] : backport.files())
-    patch += file_patch(path, fixes.examined().bytes_of(path), file->source->text);
   if (!left_out.empty()) {
     notice(fmt::format("the patch leaves out {} that must be ported by hand: {}",
                        counted(left_out.size(), "fix", "fixes"), fmt::join(left_out, ", ")));
   }
   notice_skipped(fixes.examined().skipped());
-  return patch;
+  return patch_of(backport, fixes);
 }
 
 }  // namespace dejabug

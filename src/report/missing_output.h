@@ -16,8 +16,8 @@ void show_missing(Terminal& out, const MissingFixes& fixes, Listing listing);
 
 Json to_json(const MissingFixes& fixes, Listing listing = Listing::All);
 
-// The open fixes that have a place.
-Page page_of(const MissingFixes& fixes);
+// The open fixes.
+Page page_of(const MissingFixes& fixes, Audience audience);
 
 // The fixes that the code lacks, oldest first. Says on standard error what they need that is not among them.
 std::string to_commit_list(const MissingFixes& fixes);

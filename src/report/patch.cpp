@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/limits.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "report/excerpt.h"
@@ -94,11 +93,23 @@ std::string file_patch(const std::string& path, const std::string& bytes, const 
   return text;
 }
 
-std::string to_patch(const Report& report, Repository& repository) {
+std::string patch_of(const std::vector<const Place*>& places, Sources& sources, size_t& left_out) {
   std::map<std::string, std::vector<const Place*>> files;
+  for (const Place* place : places) files[place->path].push_back(place);
+  std::string patch;
+  for (const auto& [path, in_file] : files) {
+    const std::optional<std::string> bytes = sources.bytes(in_file.front()->object);
+    if (!bytes) throw Error("cannot read {} again", path);
+    patch += file_patch(path, *bytes, with_suggestions(decode_text(*bytes), in_file, left_out));
+  }
+  return patch;
+}
+
+std::string to_patch(const Report& report, Sources& sources) {
+  std::vector<const Place*> places;
   size_t left_out = 0;
   const auto consider = [&](const Place& place) {
-    if (place.suggestion) files[place.path].push_back(&place);
+    if (place.suggestion) places.push_back(&place);
     left_out += static_cast<size_t>(!place.suggestion);
   };
   for (const std::vector<const Finding*>& group : group_by_place(report.findings)) {
@@ -108,12 +119,7 @@ std::string to_patch(const Report& report, Repository& repository) {
       consider((best == group.end() ? group.front() : *best)->place);
     std::ranges::for_each(group.front()->copies, consider);
   }
-  std::string patch;
-  for (const auto& [path, places] : files) {
-    const std::optional<GitObject> blob = repository.read(places.front()->object, limits::kFileBytes);
-    if (!blob) throw Error("cannot read {} again", path);
-    patch += file_patch(path, blob->content, with_suggestions(decode_text(blob->content), places, left_out));
-  }
+  std::string patch = patch_of(places, sources, left_out);
   if (left_out > 0)
     notice(fmt::format("the patch leaves out {} that must be made by hand; the text report shows them",
                        counted(left_out, "edit")));

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "detect/findings.h"
-#include "git/repository.h"
 
 namespace dejabug {
 
@@ -11,8 +10,11 @@ namespace dejabug {
 // apply it.
 std::string file_patch(const std::string& path, const std::string& bytes, const std::string& after);
 
+// Of places that have a suggestion. Where two are in one function, the second counts in `left_out`.
+std::string patch_of(const std::vector<const Place*>& places, Sources& sources, size_t& left_out);
+
 // The findings' suggestions as a patch for `git apply`, keeping each file's line ends and byte order mark.
 // Says on standard error what it leaves out.
-std::string to_patch(const Report& report, Repository& repository);
+std::string to_patch(const Report& report, Sources& sources);
 
 }  // namespace dejabug

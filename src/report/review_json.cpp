@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "baseline/findings.h"
 #include "report/file_edit.h"
 #include "report/wording.h"
 
@@ -29,7 +30,9 @@ Json copy_json(const Place& copy) {
 
 Json finding_json(const Finding& finding) {
   const Place& place = finding.place;
-  Json json = {{"kind", finding.kind_name()}, {"level", finding.is_warning() ? "warning" : "note"}};
+  Json json = {{"id", id_of(finding, Rank::Finding)},
+               {"kind", finding.kind_name()},
+               {"level", finding.is_warning() ? "warning" : "note"}};
   json.update(lines_json(place.path, place.function->name, place.start_line, place.end_line));
   json.update({{"message", headline(finding)}, {"confidence", rounded(finding.confidence)}});
   if (finding.fix) json["fix"] = past_json(*finding.fix);
@@ -42,7 +45,7 @@ Json finding_json(const Finding& finding) {
 
 Json lead_json(const Finding& lead) {
   const Place& place = lead.place_to_look();
-  Json json = {{"kind", lead.kind_name()}};
+  Json json = {{"id", id_of(lead, Rank::Lead)}, {"kind", lead.kind_name()}};
   json.update(lines_json(place.path, place.function->name, place.start_line, place.end_line));
   json.update(
       {{"message", question(lead)}, {"confidence", rounded(lead.confidence)}, {"reasons", lead.reasons}});

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/progress.h"
 #include "base/text.h"
+#include "baseline/findings.h"
 #include "report/wording.h"
 
 namespace dejabug {
@@ -42,7 +42,7 @@ void show_other_copies(Terminal& out, std::span<const Place> copies) {
 void show_lead(Terminal& out, const Finding& lead) {
   const Place& place = lead.place_to_look();
   out.say(position_of(place) + ": ", Terminal::Bold).say("lead: ", Terminal::Cyan).say(question(lead));
-  out.line(fmt::format(" [{}]", lead.kind_name()), Terminal::Dim);
+  out.line(fmt::format(" [{}] {}", lead.kind_name(), id_of(lead, Rank::Lead)), Terminal::Dim);
   Excerpt excerpt = place_excerpt(place, 0);
   excerpt.resize(std::min<size_t>(excerpt.size(), 1));
   out.show(tidy(excerpt, 1));
@@ -79,7 +79,8 @@ void show_finding(Terminal& out, const Finding& finding) {
   out.say(position_of(finding.place) + ": ", Terminal::Bold);
   out.say(finding.is_warning() ? "warning: " : "note: ",
           finding.is_warning() ? Terminal::Yellow : Terminal::Cyan);
-  out.say(headline(finding), Terminal::Bold).line(fmt::format(" [{}]", finding.kind_name()), Terminal::Dim);
+  out.say(headline(finding), Terminal::Bold)
+      .line(fmt::format(" [{}] {}", finding.kind_name(), id_of(finding, Rank::Finding)), Terminal::Dim);
   show_details(out, finding);
   if (finding.is_warning() && !finding.reasons.empty())
     out.say("  why: ", Terminal::Cyan).line(fmt::format("{}", fmt::join(finding.reasons, "; ")));
@@ -91,11 +92,7 @@ void show_warning_rates(Terminal& out, const ReplaySummary& summary) {
     return 100 * ratio(static_cast<double>(part), static_cast<double>(whole));
   };
   out.line(confirmed_share(summary), Terminal::Bold);
-  out.line(fmt::format("Replayed {}, each knowing only its ancestors; {} changed a function.",
-                       counted(summary.commits, "commit"), summary.code_commits));
-  out.line(fmt::format("{} of those got a warning ({:.1f}%), and {} more a lead ({:.1f}%).",
-                       summary.warned_commits, percent(summary.warned_commits, summary.code_commits),
-                       summary.led_commits, percent(summary.led_commits, summary.code_commits)));
+  out.line(warning_rate(summary));
   if (summary.leads > 0)
     out.line(fmt::format("{} of {} later got the same edit ({:.0f}%).", summary.confirmed_leads,
                          counted(summary.leads, "lead"), percent(summary.confirmed_leads, summary.leads)));
@@ -143,12 +140,6 @@ void show_skipped(Terminal& out, const std::vector<Skipped>& skipped) {
              Terminal::Dim);
 }
 
-void notice_skipped(const std::vector<Skipped>& skipped) {
-  if (skipped.empty()) return;
-  notice(fmt::format("skipped {}: {}{}", skipped.front().path, skipped.front().reason,
-                     skipped.size() > 1 ? fmt::format(", and {} more", skipped.size() - 1) : ""));
-}
-
 void show_findings(Terminal& out, const Report& report) {
   for (const std::vector<const Finding*>& group : group_by_place(report.findings)) {
     show_finding(out, *group.front());
@@ -170,6 +161,17 @@ std::string confirmed_share(const ReplaySummary& summary) {
       "A later commit confirmed {} of {} ({:.0f}%) by making the same edit there.", confirmed,
       counted(summary.catches.size(), "warning"),
       100 * ratio(static_cast<double>(confirmed), static_cast<double>(summary.catches.size())));
+}
+
+std::string warning_rate(const ReplaySummary& summary) {
+  const auto percent = [&](size_t part) {
+    return 100 * ratio(static_cast<double>(part), static_cast<double>(summary.code_commits));
+  };
+  return fmt::format(
+      "Of {}, each replayed knowing only its ancestors, {} changed a function. {} of those got a warning "
+      "({:.1f}%), and {} more a lead ({:.1f}%).",
+      counted(summary.commits, "commit"), summary.code_commits, summary.warned_commits,
+      percent(summary.warned_commits), summary.led_commits, percent(summary.led_commits));
 }
 
 void show_replay(Terminal& out, const ReplaySummary& summary, size_t shown) {

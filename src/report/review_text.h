@@ -12,11 +12,10 @@ namespace dejabug {
 void show_findings(Terminal& out, const Report& report);
 void show_skipped(Terminal& out, const std::vector<Skipped>& skipped);
 
-// For formats that have no place for them.
-void notice_skipped(const std::vector<Skipped>& skipped);
-
 // One sentence: how many of the warnings later history confirmed.
 std::string confirmed_share(const ReplaySummary& summary);
+// How many commits got a warning or a lead.
+std::string warning_rate(const ReplaySummary& summary);
 
 // Shows the `shown` best catches in full.
 void show_replay(Terminal& out, const ReplaySummary& summary, size_t shown);

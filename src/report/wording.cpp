@@ -79,6 +79,7 @@ std::string describe(const LeftOut& left_out) {
 }
 
 std::string tally(const Report& report) {
+  if (report.is_of_nothing) return "Nothing was checked.";
   const auto groups = group_by_place(report.findings);
   const size_t warnings =
       std::ranges::count_if(groups, [](const auto& group) { return group.front()->is_warning(); });

@@ -32,17 +32,22 @@ double BoostedTrees::log_odds(std::span<const float> features) const {
   return sum;
 }
 
-std::vector<uint32_t> BoostedTrees::strongest(std::span<const float> features) const {
-  std::vector<double> effects(features.size());
+std::vector<double> BoostedTrees::effects(std::span<const float> features) const {
+  std::vector<double> sums(features.size());
   for (const std::vector<Node>& tree : trees) {
     descend(tree, features,
-            [&](const Node& node, const Node& child) { effects[node.feature] += child.value - node.value; });
+            [&](const Node& node, const Node& child) { sums[node.feature] += child.value - node.value; });
   }
+  return sums;
+}
+
+std::vector<uint32_t> BoostedTrees::strongest(std::span<const float> features) const {
+  const std::vector<double> sums = effects(features);
   std::vector<uint32_t> raising;
-  for (uint32_t feature = 0; feature < effects.size(); ++feature) {
-    if (effects[feature] > 0) raising.push_back(feature);
+  for (uint32_t feature = 0; feature < sums.size(); ++feature) {
+    if (sums[feature] > 0) raising.push_back(feature);
   }
-  std::ranges::stable_sort(raising, std::greater(), [&](uint32_t feature) { return effects[feature]; });
+  std::ranges::stable_sort(raising, std::greater(), [&](uint32_t feature) { return sums[feature]; });
   return raising;
 }
 

@@ -19,6 +19,8 @@ struct BoostedTrees {
   double bias = 0;
 
   double log_odds(std::span<const float> features) const;
+  // How much each feature added to the log-odds.
+  std::vector<double> effects(std::span<const float> features) const;
   // The features that raised the log-odds, the strongest first.
   std::vector<uint32_t> strongest(std::span<const float> features) const;
 };

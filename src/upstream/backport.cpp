@@ -207,9 +207,11 @@ Reading read_again(const Piece& piece, const Reading& first, const AtomFile& fil
 bool Backport::add(const FixVerdict& verdict) {
   if (!verdict.fix.unread.empty()) return false;
   Files changed = files_;
-  for (size_t i = 0; i < verdict.readings.size(); ++i) {
-    const Piece& piece = verdict.fix.pieces[i];
-    const Reading& first = verdict.readings[i];
+  std::vector<std::pair<size_t, Reading>> readings = verdict.copies;
+  for (size_t i = 0; i < verdict.readings.size(); ++i) readings.emplace_back(i, verdict.readings[i]);
+  for (const auto& [number, reading_then] : readings) {
+    const Piece& piece = verdict.fix.pieces[number];
+    const Reading& first = reading_then;
     const auto is_its_file = [&](const Files::value_type& file) {
       return first.file != nullptr ? file.first == first.file->path
                                    : shared_ending(file.first, piece.path) > 0;

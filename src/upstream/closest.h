@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/cache.h"
-#include "history/history.h"
+#include "history/ancestry.h"
 #include "upstream/tree.h"
 
 namespace dejabug {
@@ -26,23 +26,24 @@ class Units {
 // What a tree has outside its tests.
 struct Inventory {
   Inventory() = default;
-Inventory(const AtomTree& tree, Units& units, const History& history);
+  Inventory(const AtomTree& tree, Units& units, const History& history);
 
   // In any function of that short name.
-bool has(std::string_view function, const Statement& statement) const;
+  bool has(std::string_view function, const Statement& statement) const;
 
   std::vector<bool> versions;  // By upstream's numbers.
-  size_t named_alike = 0;      // How many units have a name that upstream has had.
+  size_t named_alike = 0;      // How many different units have a name that upstream has had.
   absl::flat_hash_set<uint64_t> statements;
   absl::flat_hash_set<uint64_t> definitions;  // The contents of its macros and types.
 };
 
 struct Closest {
-  // Commits of upstream's main line that have equally many of the versions, oldest first. Empty if none has any.
+  // Upstream's commits that have equally many of the versions, oldest first. Empty if none has
+  // any.
   std::vector<uint32_t> commits;
   size_t equal_units = 0;
 };
 
-Closest find_closest(const History& history, uint32_t tip, const Inventory& inventory);
+Closest find_closest(const Ancestry& upstream, const Inventory& inventory);
 
 }  // namespace dejabug

@@ -13,14 +13,13 @@ namespace dejabug {
 struct UpstreamFix {
   CommitInfo commit;                    // A plain diff has no id, and its file's name for a message.
   std::vector<std::string> advisories;  // Such as CVE-2024-31227.
-  std::vector<Piece> pieces;            // Of the product's code; of examples or tests only where there is none.
-  std::vector<Skipped> unread;          // The product's files that give no pieces.
+  std::vector<Piece> pieces;    // Of the product's code; of examples or tests only where there is none.
+  std::vector<Skipped> unread;  // The product's files that give no pieces.
+
+  bool is_by_message = false;  // The index saw it change nothing. Then only the product is read.
 
   bool is_for_security() const;
 };
-
-// 0 for the product, 1 for an example and 2 for a test.
-int remoteness_of(const std::string& path, const FileKinds& kinds);
 
 // `files` are what the commit changed against its first parent.
 void read_pieces(UpstreamFix& fix, Sources& sources, const FileChanges& files);

@@ -48,13 +48,21 @@ std::vector<bool> find_doubtful(const Knowledge& knowledge, const Inventory& inv
   const History& history = index.history();
   const absl::flat_hash_map<uint32_t, uint32_t> led_to = changes_to_differences(knowledge, inventory);
   std::vector<bool> doubtful(history.commits().size());
+  const absl::flat_hash_set<uint32_t> live(knowledge.live_versions().begin(),
+                                           knowledge.live_versions().end());
+  // As a second, older copy of upstream would.
+  const auto has_old_version = [&](const FixEntry& entry) {
+    const uint32_t before = entry.collection == kFixes ? history.changes()[entry.change].before : kNone;
+    return before != kNone && inventory.versions[before] && !live.contains(before);
+  };
   for (uint32_t number = 0; const FixEntry& entry : index.entries()) {
     const auto led = led_to.find(entry.change);
     if (entry.collection == kDefinitions && knowledge.base().contains(entry.commit)) {
       if (inventory.definitions.contains(index.past_fix(number)->before->content))
         doubtful[entry.commit] = true;
-    } else if (led != led_to.end() &&
-               may_have_lost(*index.past_fix(number), led->second, knowledge, inventory)) {
+    } else if (has_old_version(entry) ||
+               (led != led_to.end() &&
+                may_have_lost(*index.past_fix(number), led->second, knowledge, inventory))) {
       doubtful[entry.commit] = true;
     }
     ++number;

@@ -25,6 +25,9 @@ struct Part {
   // It says little about where the bug is: it adds or removes a whole function or declaration, or edits only
   // imports, braces or a log line.
   bool is_support = false;
+
+  // Code that a part only removes is as much gone where it never was, so its absence proves less.
+  bool writes_lines() const { return !after.atoms.empty(); }
 };
 
 // Some parts that stand close together, and the code around them.

@@ -22,6 +22,8 @@ class Linker {
       // What a merge brings stands or falls with it.
       for (const uint32_t part : history_.merged_by(commits[i])) stands_for_.emplace(part, commits[i]);
     }
+    for (uint32_t version = 0; version < history_.versions().size(); ++version)
+      first_versions_.try_emplace(history_.versions()[version].name, version);
     const std::span<const FixEntry> entries = comparison.index.entries();
     for (uint32_t entry = 0; entry < entries.size(); ++entry) {
       if (entries[entry].collection == kFixes) entries_[entries[entry].change] = entry;
@@ -29,7 +31,7 @@ class Linker {
   }
 
   Writers writers_of(uint32_t fix) {
-Writers writers;
+    Writers writers;
     double total = 0;
     for (const Suspect& suspect : szz_.suspects(fix)) {
       total += suspect.weight;
@@ -48,17 +50,21 @@ Writers writers;
 
   bool is_older(uint32_t commit) const {
     const FixVerdict* verdict = verdict_on(commit);
-    return (with_.knowledge.base().contains(commit) || with_.picks.shares(commit)) && (verdict == nullptr || !verdict->is_lacked());
+    return (with_.knowledge.base().contains(commit) || with_.picks.shares(commit)) &&
+           (verdict == nullptr || !verdict->is_lacked());
   }
 
-  // Adds the names in the fix's new code that an earlier commit brought and the tree lacks, and those commits.
+  // Adds the names in the fix's new code that an earlier commit brought and the tree lacks, and those
+  // commits.
   void add_new_names(uint32_t fix, FixVerdict& verdict, Writers& writers) const {
     for (size_t i = 0; i < verdict.readings.size(); ++i) {
       const Piece::Passage& after = verdict.fix.pieces[i].after;
       const Reading& reading = verdict.readings[i];
       for (size_t at = 0; reading.file != nullptr && at < after.atoms.size(); ++at) {
         const Atom& atom = after.atoms[at];
-        if (!after.edited[at] || atom.kind != Atom::Name || reading.renaming.contains(atom.hash) || with_.tree.has_word(atom.hash)) continue;
+        if (!after.edited[at] || atom.kind != Atom::Name || reading.renaming.contains(atom.hash) ||
+            with_.tree.has_word(atom.hash))
+          continue;
         const std::string name(atom.in(after.text));
         const uint32_t first = first_user_of(name);
         if (first == kNone || judged_as(first) == fix || !history_.comes_before(first, fix) ||
@@ -85,10 +91,16 @@ Writers writers;
 
   uint32_t first_user_of(std::string_view name) const {
     uint32_t first = kNone;
-    for (const uint32_t version : with_.knowledge.holders().gainers(name_term(name))) {
+    std::vector<uint32_t> versions = with_.knowledge.holders().gainers(name_term(name));
+    if (const auto defined = first_versions_.find(history_.find_string(name));
+        defined != first_versions_.end())
+      versions.push_back(defined->second);
+    for (const uint32_t version : versions) {
       for (const uint32_t change : history_.producers(version)) {
         const uint32_t commit = history_.changes()[change].commit;
-        if (with_.knowledge.known().contains(commit) && (first == kNone || history_.comes_before(commit, first))) first = commit;
+        if (with_.knowledge.known().contains(commit) &&
+            (first == kNone || history_.comes_before(commit, first)))
+          first = commit;
       }
     }
     return first;
@@ -99,7 +111,8 @@ Writers writers;
   Szz szz_;
   std::map<uint32_t, FixVerdict*> verdicts_;
   std::map<uint32_t, uint32_t> stands_for_;
-  absl::flat_hash_map<uint32_t, uint32_t> entries_;  // By change.
+  absl::flat_hash_map<uint32_t, uint32_t> first_versions_;  // By name.
+  absl::flat_hash_map<uint32_t, uint32_t> entries_;         // By change.
 };
 
 double share_of_exact_old_code(const FixVerdict& verdict) {
@@ -114,7 +127,9 @@ double share_of_exact_old_code(const FixVerdict& verdict) {
 
 bool has_new_code(const FixVerdict& verdict) {
   bool found = false;
-  verdict.for_each_counted([&](const Part& part, const PartReading& reading) { found |= reading.state == PartReading::New && part.after.edited > 0; });
+  verdict.for_each_counted([&](const Part& part, const PartReading& reading) {
+    found |= reading.state == PartReading::New && part.writes_lines();
+  });
   return found;
 }
 
@@ -123,13 +138,16 @@ void credit_rewritten(const Linker& linker, const FixVerdict& verdict, const Wri
   if (verdict.status != FixVerdict::Present || !has_new_code(verdict)) return;
   for (const auto& [writer, share] : writers) {
     FixVerdict* earlier = linker.verdict_on(writer);
-    if (earlier != nullptr && earlier->status != FixVerdict::Present && !earlier->is_reverted && share >= kMostOfIt && share_of_exact_old_code(*earlier) == 0)
-      earlier->decide(FixVerdict::Present, fmt::format("{:.10} rewrote its code, and is here", verdict.fix.commit.id));
+    if (earlier != nullptr && earlier->status != FixVerdict::Present && !earlier->is_reverted &&
+        share >= kMostOfIt && share_of_exact_old_code(*earlier) == 0)
+      earlier->decide(FixVerdict::Present,
+                      fmt::format("{:.10} rewrote its code, and is here", verdict.fix.commit.id));
   }
 }
 
 // If the tree lacks the commits that wrote what a fix edits, it may well lack the bug.
-void weigh_writers(const Linker& linker, const History& history, FixVerdict& verdict, const Writers& writers) {
+void weigh_writers(const Linker& linker, const History& history, FixVerdict& verdict,
+                   const Writers& writers) {
   double in_fixes = 0;
   double in_others = 0;
   const FixVerdict* followed = nullptr;
@@ -142,15 +160,19 @@ void weigh_writers(const Linker& linker, const History& history, FixVerdict& ver
     if (!is_needed) chief = std::max(chief, {share, writer});
   }
   constexpr double kNearlyAll = 0.7;
-const double exact = share_of_exact_old_code(verdict);
-if (verdict.is_reverted || exact >= kMostOfIt || (exact > 0 && in_others <= kNearlyAll)) return;
+  const double exact = share_of_exact_old_code(verdict);
+  if (verdict.is_reverted || exact >= kMostOfIt || (exact > 0 && in_others <= kNearlyAll)) return;
   if (in_fixes > kMostOfIt && !verdict.is_lacked() && !has_new_code(verdict)) {
-    verdict.decide(FixVerdict::Absent, fmt::format("it mends the code of {:.10}, and must follow that", followed->fix.commit.id));
+    verdict.decide(FixVerdict::Absent,
+                   fmt::format("it mends the code of {:.10}, and must follow that", followed->fix.commit.id));
     verdict.follows = followed;
   } else if (in_others > kMostOfIt && (verdict.is_lacked() || verdict.status == FixVerdict::Unknown)) {
-    verdict.decide(FixVerdict::Unknown, fmt::format("it edits lines from {:.10}; only their older form is here", history.id(chief.second)));
+    verdict.decide(
+        FixVerdict::Unknown,
+        fmt::format("it edits lines from {:.10}; only their older form is here", history.id(chief.second)));
   } else if (in_others > kMostOfIt && verdict.status == FixVerdict::Present && !has_new_code(verdict)) {
-    verdict.decide(FixVerdict::Absent, fmt::format("it removes code from {:.10}, which is not here", history.id(chief.second)));
+    verdict.decide(FixVerdict::Absent,
+                   fmt::format("it removes code from {:.10}, which is not here", history.id(chief.second)));
   }
 }
 
@@ -161,7 +183,8 @@ void doubt_if_built_on_others(const Linker& linker, FixVerdict& verdict, const W
     const FixVerdict* earlier = linker.verdict_on(writer.first);
     return earlier == nullptr || !earlier->is_needed();
   });
-  if (verdict.is_lacked() && needs_others && verdict.old_share < (verdict.new_names.empty() ? kMostOfIt : kAll))
+  if (verdict.is_lacked() && needs_others &&
+      verdict.old_share < (verdict.new_names.empty() ? kMostOfIt : kAll))
     verdict.decide(FixVerdict::Unknown, verdict.reason + ", but the rest is about newer code");
 }
 
@@ -186,7 +209,7 @@ void link_fixes(const Comparison& comparison, const Repository& upstream, std::s
     weigh_writers(linker, history, verdict, writers[i]);
     if (!verdict.is_open()) continue;
     linker.add_new_names(commits[i], verdict, writers[i]);
-doubt_if_built_on_others(linker, verdict, writers[i]);
+    doubt_if_built_on_others(linker, verdict, writers[i]);
     std::vector<uint32_t> ordered;
     for (const auto& [writer, share] : writers[i]) ordered.push_back(writer);
     std::ranges::sort(ordered, [&](uint32_t a, uint32_t b) { return history.comes_before(a, b); });

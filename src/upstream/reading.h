@@ -4,6 +4,7 @@
 // alignment explains is evidence of the old side, and what only the second explains, of the new.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -23,8 +24,9 @@ struct PartReading {
 
   State state = Gone;
   bool is_exact = false;  // Its lines, and the atoms next to them, are just as that side has them.
-bool counts = true;     // Towards the verdict.
-  Range atoms;            // Of the file.
+  bool has_whole_lines = false;
+  bool counts = true;  // Towards the verdict.
+  Range atoms;         // Of the file.
 };
 
 struct Reading {
@@ -33,9 +35,13 @@ struct Reading {
   Alignment old_places;
   Renaming renaming;
   std::vector<PartReading> parts;
-  Range extent;          // The atoms of the file from the first that agrees to the last.
+  Range extent;           // The atoms of the file from the first that agrees to the last.
   uint32_t agreeing = 0;  // The weight of the better side's atoms that agree. A renamed one counts half.
   double share = 0;       // That, of the side's whole weight.
+
+  bool has_old_code() const {
+    return std::ranges::find(parts, PartReading::Old, &PartReading::state) != parts.end();
+  }
 };
 
 Reading read_piece(const Piece& piece, const AtomFile& file, Range window);

@@ -18,11 +18,14 @@ namespace {
 // Of the commits that fit equally well, a tagged one is what was most likely copied.
 ClosestVersion name_closest(const Repository& repository, const History& history, const Closest& closest) {
   ClosestVersion version{.commit = {history.id(closest.commits.front())}, .equal_units = closest.equal_units};
-  const std::string tags = repository.run({"for-each-ref", "--sort=version:refname", "--format=%(objectname) %(*objectname) %(refname:short)", "refs/tags"});
+  const std::string tags =
+      repository.run({"for-each-ref", "--sort=version:refname",
+                      "--format=%(objectname) %(*objectname) %(refname:short)", "refs/tags"});
   for (const std::string_view line : split_lines(tags)) {
     const std::vector<std::string_view> fields = words_of(line);
     const uint32_t commit = history.find_commit(fields.at(1).empty() ? fields[0] : fields[1]);
-    if (!version.name.empty() || std::ranges::find(closest.commits, commit) == closest.commits.end()) continue;
+    if (!version.name.empty() || std::ranges::find(closest.commits, commit) == closest.commits.end())
+      continue;
     version.commit.id = history.id(commit);
     version.name = fields.at(2);
   }
@@ -30,7 +33,9 @@ ClosestVersion name_closest(const Repository& repository, const History& history
   static const Pattern near_tag(R"(^(.*)-(\d{1,3})-g[0-9a-f]+\s*$)");
   std::string tag;
   size_t distance = 0;
-  if (version.name.empty() && RE2::FullMatch(repository.try_run({"describe", "--tags", version.commit.id}).value_or(""), near_tag, &tag, &distance))
+  if (version.name.empty() &&
+      RE2::FullMatch(repository.try_run({"describe", "--tags", version.commit.id}).value_or(""), near_tag,
+                     &tag, &distance))
     version.name = fmt::format("{} after {}", counted(distance, "commit"), tag);
   repository.describe({&version.commit});
   return version;
@@ -38,15 +43,16 @@ ClosestVersion name_closest(const Repository& repository, const History& history
 
 class Surveyor {
  public:
-  Surveyor(const SurveyJob& job, Units& units) : job_(job), history_(job.index.history()), tip_(job.index.tips().front()), knowledge_(job.index) {
+  Surveyor(const SurveyJob& job, Units& units)
+      : job_(job), history_(job.index.history()), tip_(job.index.tips().front()), knowledge_(job.index) {
     knowledge_.move_to({}, job.index.tips());
     tbb::parallel_invoke([&] { inventory_ = Inventory(job.tree, units, history_); }, [&] { read_history(); });
-    closest_ = find_closest(history_, tip_, inventory_);
-    knowledge_.move_to(std::span(closest_.commits).first(std::min<size_t>(closest_.commits.size(), 1)), job.index.tips());
+    closest_ = find_closest(knowledge_.known(), inventory_);
+    knowledge_.move_to(std::span(closest_.commits).first(std::min<size_t>(closest_.commits.size(), 1)),
+                       job.index.tips());
   }
 
   Survey survey() && {
-    if (job_.commits == Commits::Fixes) add_unseen_fixes();
     Survey survey;
     const auto name = [&] {
       if (closest_.commits.empty()) return;
@@ -56,21 +62,23 @@ class Surveyor {
     tbb::parallel_invoke([&] { judge(); }, name);
     // What only its message made a fix is none if it changes just tests, comments or documents.
     std::erase_if(verdicts_, [&](const auto& entry) {
-      const std::vector<Piece>& pieces = entry.second.fix.pieces;
-      return job_.commits == Commits::Fixes && !job_.index.verdict(entry.first).is_fix() &&
-             (pieces.empty() || remoteness_of(pieces.front().path, job_.upstream.kinds()) > 0);
+      const UpstreamFix& fix = entry.second.fix;
+      return fix.is_by_message && fix.pieces.empty() && fix.unread.empty();
     });
     note_reverts();
     std::vector<uint32_t> numbers;
     for (const auto& [commit, verdict] : verdicts_) numbers.push_back(commit);
     std::ranges::sort(numbers, [&](uint32_t a, uint32_t b) { return history_.comes_before(a, b); });
     for (const uint32_t commit : numbers) survey.verdicts.push_back(std::move(verdicts_[commit]));
-    link_fixes({job_.index, knowledge_, inventory_, *picks_, job_.tree}, job_.upstream.repository(), numbers, survey.verdicts);
+    link_fixes({job_.index, knowledge_, inventory_, *picks_, job_.tree}, job_.upstream.repository(), numbers,
+               survey.verdicts);
     return survey;
   }
 
  private:
-  bool is_change(uint32_t commit) const { return history_.parents(commit).size() == 1 && knowledge_.known().contains(commit); }
+  bool is_change(uint32_t commit) const {
+    return history_.parents(commit).size() == 1 && knowledge_.known().contains(commit);
+  }
 
   template <class IsWanted>
   std::vector<CommitInfo> describe_if(const IsWanted& is_wanted) const {
@@ -81,46 +89,58 @@ class Surveyor {
     return job_.upstream.repository().describe_commits(ids);
   }
 
-  void add(CommitInfo commit) {
+  UpstreamFix& add(CommitInfo commit) {
     UpstreamFix& fix = verdicts_[history_.find_commit(commit.id)].fix;
     fix.advisories = advisories_in(commit.message);
     fix.commit = std::move(commit);
+    return fix;
   }
 
   void read_history() {
-    for (CommitInfo& commit : describe_if([&](uint32_t number) { return knowledge_.is_known_fix(number) || (job_.commits == Commits::All && is_change(number)); }))
+    for (CommitInfo& commit : describe_if([&](uint32_t number) {
+           return job_.commits == Commits::All ? is_change(number) : knowledge_.is_known_fix(number);
+         }))
       add(std::move(commit));
-    picks_ = job_.own.repository == nullptr ? std::make_unique<Picks>(history_) : std::make_unique<Picks>(history_, tip_, *job_.own.repository, job_.own.commit);
+    if (job_.commits == Commits::Fixes) add_unseen_fixes();
+    picks_ = job_.own.repository == nullptr
+                 ? std::make_unique<Picks>(history_)
+                 : std::make_unique<Picks>(history_, tip_, *job_.own.repository, job_.own.commit);
   }
 
   // The index sees no change in an `#if`, a prototype or a class's header, so there the message decides.
   void add_unseen_fixes() {
     const auto is_unseen = [&](uint32_t commit) {
-      return is_change(commit) && !knowledge_.base().contains(commit) && !verdicts_.contains(commit) && !changes_product(history_.commits()[commit].shape);
+      return is_change(commit) && !verdicts_.contains(commit) &&
+             !changes_product(history_.commits()[commit].shape);
     };
     for (CommitInfo& commit : describe_if(is_unseen)) {
-      if (job_.rules.judge(commit, {.flags = CommitShape::kChangesData}).level >= Verdict::Clear) add(std::move(commit));
+      if (job_.rules.judge(commit, {.flags = CommitShape::kChangesData}).level >= Verdict::Clear)
+        add(std::move(commit)).is_by_message = true;
     }
   }
 
   void judge() {
     const AtomTree latest = tree_of_commit(job_.upstream, history_.id(tip_));
-    const AtomTree base = closest_.commits.empty() ? AtomTree({}) : tree_of_commit(job_.upstream, history_.id(closest_.commits.front()));
+    const AtomTree base = closest_.commits.empty()
+                              ? AtomTree({})
+                              : tree_of_commit(job_.upstream, history_.id(closest_.commits.front()));
     const std::vector<bool> doubtful = find_doubtful(knowledge_, inventory_);
     std::vector<FixVerdict*> to_read;
     std::vector<Hearsay> hearsays;
     for (auto& [commit, verdict] : verdicts_) {
       const bool is_older = knowledge_.base().contains(commit);
       Hearsay hearsay{picks_->evidence_of(commit, verdict.fix.commit), is_older ? &base : nullptr, &latest};
-      
-      if (is_older && !doubtful[commit]) {
+
+      if (is_older && !doubtful[commit] && !verdict.fix.is_by_message) {
         verdict.decide(FixVerdict::Present, hearsay.reason() + ", and what remains of its code is here");
       } else {
         to_read.push_back(&verdict);
         hearsays.push_back(std::move(hearsay));
       }
     }
-    read_and_judge(job_.upstream, to_read, [&](size_t i, FilesBefore& before) { judge_fix(*to_read[i], job_.tree, before, hearsays[i]); });
+    read_and_judge(job_.upstream, to_read, [&](size_t i, FilesBefore& before) {
+      judge_fix(*to_read[i], job_.tree, before, hearsays[i]);
+    });
   }
 
   void note_reverts() {
@@ -128,12 +148,16 @@ class Surveyor {
     // A revert of a revert comes later, and so is seen first.
     for (auto commit = static_cast<uint32_t>(history_.commits().size()); commit-- > 0;) {
       const uint32_t reverts = history_.commits()[commit].reverts;
-      if (reverts != kNone && knowledge_.known().contains(commit) && !reverted_by.contains(commit)) reverted_by[reverts] = commit;
+      if (reverts != kNone && knowledge_.known().contains(commit) && !reverted_by.contains(commit))
+        reverted_by[reverts] = commit;
     }
     for (const auto& [commit, revert] : reverted_by) {
       // A revert may take back only a part. What upstream still has of the fix was judged as usual.
-      const auto stands = [&](const Change& change) { return change.changes_behaviour() && !knowledge_.was_reverted(change); };
-      if (!verdicts_.contains(commit) || std::ranges::any_of(history_.net_changes_of(commit), stands)) continue;
+      const auto stands = [&](const Change& change) {
+        return change.changes_behaviour() && !knowledge_.was_reverted(change);
+      };
+      if (!verdicts_.contains(commit) || std::ranges::any_of(history_.net_changes_of(commit), stands))
+        continue;
       FixVerdict& verdict = verdicts_[commit];
       verdict.is_reverted = true;
       const std::string reason = fmt::format("upstream reverted it in {:.10}", history_.id(revert));

@@ -30,7 +30,7 @@ AtomFile::AtomFile(std::string file_path, std::shared_ptr<const SourceFile> file
     const Range range = atoms_within(atoms, member.bytes);
     if (range.begin < borders.back()) continue;  // A macro inside a function.
     borders.insert(borders.end(), {range.begin, range.end});
-members.emplace(heading_of(slice_of(atoms, range)), range);
+    members.emplace(heading_of(slice_of(atoms, range)), range);
   }
   borders.push_back(static_cast<uint32_t>(atoms.size()));
 }
@@ -42,7 +42,8 @@ Range AtomFile::segment_around(uint32_t atom) const {
 
 std::pair<uint32_t, uint32_t> AtomFile::lines_of(Range range) const {
   const uint32_t last = std::max(range.end, 1U) - 1;
-  return {line_at(lines, atoms[std::min(range.begin, last)].offset) + 1, line_at(lines, atoms[last].offset) + 1};
+  return {line_at(lines, atoms[std::min(range.begin, last)].offset) + 1,
+          line_at(lines, atoms[last].offset) + 1};
 }
 
 AtomTree::AtomTree(std::vector<Entry> entries) : entries_(std::move(entries)), files_(entries_.size()) {
@@ -99,6 +100,19 @@ std::vector<size_t> AtomTree::richest_in(AtomSpan atoms, size_t count) const {
   return best;
 }
 
+std::vector<size_t> AtomTree::renamed(AtomSpan file) const {
+  const std::vector<uint32_t> words = distinct_words(file);
+  for (const size_t number : richest_in(file, 3)) {
+    const auto has = [&](uint32_t word) {
+      return has_word(word) && std::ranges::binary_search(holders().at(word), number);
+    };
+    const auto shared = static_cast<size_t>(std::ranges::count_if(words, has));
+    if (3 * shared >= 2 * words.size() && 2 * shared >= distinct_words(this->file(number).atoms).size())
+      return {number};
+  }
+  return {};
+}
+
 AtomTree tree_of_commit(Sources& sources, const std::string& commit, const std::vector<std::string>& paths) {
   std::vector<AtomTree::Entry> entries;
   for (TreeEntry& entry : sources.repository().list_tree(commit)) {
@@ -108,7 +122,8 @@ AtomTree tree_of_commit(Sources& sources, const std::string& commit, const std::
     if (language == nullptr || (!paths.empty() && root == paths.end())) continue;
     const bool in_tests = sources.kinds().is_of_tests(entry.path.substr(paths.empty() ? 0 : root->size()));
     entries.push_back({std::move(entry.path),
-                       [&sources, language, blob = entry.blob] { return sources.file(blob, *language); }, in_tests});
+                       [&sources, language, blob = entry.blob] { return sources.file(blob, *language); },
+                       in_tests});
   }
   return AtomTree(std::move(entries));
 }

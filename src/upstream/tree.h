@@ -26,9 +26,9 @@ struct AtomFile {
   std::string path;
   std::shared_ptr<const SourceFile> source;
   Atoms atoms;
-  std::vector<uint32_t> lines;    // See `line_starts`.
+  std::vector<uint32_t> lines;             // See `line_starts`.
   std::multimap<uint32_t, Range> members;  // Their atoms, by heading.
-std::vector<uint32_t> borders;  // The atoms at which a member starts or has ended.
+  std::vector<uint32_t> borders;           // The atoms at which a member starts or has ended.
 };
 
 // The source files in which fixes are looked for. Thread-safe.
@@ -51,6 +51,8 @@ class AtomTree {
   std::vector<size_t> namesakes(std::string_view path) const;
   // The files outside tests that have most of these atoms' rare words, best first. Each reads all files.
   std::vector<size_t> richest_in(AtomSpan atoms, size_t count) const;
+  // The one that shares most of its words with a whole file, if there is one.
+  std::vector<size_t> renamed(AtomSpan file) const;
   bool has_word(uint32_t hash) const { return holders().contains(hash); }
 
  private:
@@ -65,7 +67,8 @@ class AtomTree {
 };
 
 // The files of a commit at or under `paths`, which are from the root; all if there is none.
-AtomTree tree_of_commit(Sources& sources, const std::string& commit, const std::vector<std::string>& paths = {});
+AtomTree tree_of_commit(Sources& sources, const std::string& commit,
+                        const std::vector<std::string>& paths = {});
 
 // How many whole parts two paths share at their ends.
 size_t shared_ending(std::string_view a, std::string_view b);

@@ -12,7 +12,7 @@ struct Tally {
   std::array<double, 4> weights{};
   std::array<size_t, 4> counts{};
   double exact_old = 0;
-  double written_new = 0;  // Code that a part only removes is as much gone where it never was.
+  double written_new = 0;
   size_t parts = 0;
 
   double operator[](PartReading::State state) const { return weights[state]; }
@@ -37,19 +37,32 @@ Tally tally_of(const FixVerdict& verdict) {
     ++tally.counts[reading.state];
     ++tally.parts;
     if (reading.state == PartReading::Old && reading.is_exact) tally.exact_old += weight_of(part);
-    if (reading.state == PartReading::New && part.after.edited > 0) tally.written_new += weight_of(part);
+    if (reading.state == PartReading::New && part.writes_lines()) tally.written_new += weight_of(part);
   });
   return tally;
 }
 
+bool is_moved(AtomSpan added, const UpstreamFix& fix) {
+  return std::ranges::any_of(fix.pieces, [&](const Piece& piece) {
+    return std::ranges::any_of(piece.parts, [&](const Part& part) {
+      return std::ranges::equal(slice_of(piece.before.atoms, part.before.atoms), added, {}, &Atom::hash,
+                                &Atom::hash);
+    });
+  });
+}
+
 // A new function may stand anywhere in its file, so it is also looked for without its neighbours.
-void find_added_members(const Piece& piece, const AtomTree& tree, Reading& reading) {
+void find_added_members(const UpstreamFix& fix, const Piece& piece, const AtomTree& tree, Reading& reading) {
   for (size_t i = 0; i < piece.parts.size(); ++i) {
     const Part& part = piece.parts[i];
-    if (!part.is_support || part.before.edited > 0 || piece.in_one_member || reading.parts[i].state == PartReading::New) continue;
-    const Reading found = find_addition(slice_of(piece.after.atoms, part.after.atoms), piece.path, tree);
+    if (!part.is_support || part.before.edited > 0 || piece.in_one_member ||
+        reading.parts[i].state == PartReading::New)
+      continue;
+    const AtomSpan added = slice_of(piece.after.atoms, part.after.atoms);
+    const Reading found = is_moved(added, fix) ? Reading() : find_addition(added, piece.path, tree);
     if (found.file != nullptr)
-      reading.parts[i] = {.state = PartReading::New, .atoms = found.file == reading.file ? found.extent : Range()};
+      reading.parts[i] = {.state = PartReading::New,
+                          .atoms = found.file == reading.file ? found.extent : Range()};
   }
 }
 
@@ -57,7 +70,7 @@ void find_added_members(const Piece& piece, const AtomTree& tree, Reading& readi
 void drop_rewritten(FixVerdict& verdict, const AtomTree& base, FilesBefore& upstream) {
   for (size_t number = 0; number < verdict.readings.size(); ++number) {
     std::vector<PartReading> there;
-    for (size_t i = 0; PartReading& part : verdict.readings[number].parts) {
+    for (size_t i = 0; PartReading & part : verdict.readings[number].parts) {
       if (part.counts && part.state != PartReading::New) {
         if (there.empty()) there = find_counterpart(verdict.fix.pieces[number], base, upstream).parts;
         part.counts = there[i].state == PartReading::New;
@@ -73,9 +86,10 @@ bool drop_undone(FixVerdict& verdict, FilesBefore& upstream, const Hearsay& hear
   std::vector<PartReading*> undone;
   for (size_t number = 0; number < verdict.readings.size(); ++number) {
     std::vector<PartReading> there;
-    for (size_t i = 0; PartReading& part : verdict.readings[number].parts) {
+    for (size_t i = 0; PartReading & part : verdict.readings[number].parts) {
       if (part.state == PartReading::Old) {
-        if (there.empty()) there = find_counterpart(verdict.fix.pieces[number], *hearsay.latest, upstream).parts;
+        if (there.empty())
+          there = find_counterpart(verdict.fix.pieces[number], *hearsay.latest, upstream).parts;
         if (there[i].state == PartReading::Old && (there[i].is_exact || is_doubted)) {
           undone.push_back(&part);
         } else if (!is_doubted && (part.counts || there[i].state == PartReading::New)) {
@@ -94,32 +108,35 @@ void decide_by_code(FixVerdict& verdict, const Tally& tally) {
   using enum PartReading::State;
   constexpr double kLeastOld = 0.25;
   // Code that is not here at all, such as a newer module, says less against the old code that is.
- if (tally[Old] >= kLeastOld * (tally.total() - (tally.exact_old > 0 ? tally[Gone] / 2 : 0))) {
+  if (tally[Old] >= kLeastOld * (tally.total() - (tally.exact_old > 0 ? tally[Gone] / 2 : 0))) {
     if (tally.written_new == 0) {
       verdict.decide(FixVerdict::Missing, fmt::format("the old code of {} is here", tally.some(Old)));
     } else {
       verdict.decide(FixVerdict::Partial, fmt::format("the old code of {} is here, and the new code of {}",
                                                       tally.some(Old), tally.counts[New]));
     }
-  } else if (tally[New] > 0 && tally[New] >= tally[Old] + tally[Other] && (tally.written_new > 0 || tally[New] > tally[Gone])) {
+  } else if (tally[New] > 0 && tally[New] >= tally[Old] + tally[Other] &&
+             (tally.written_new > 0 || tally[New] > tally[Gone])) {
     verdict.decide(FixVerdict::Present, fmt::format("the new code of {} is here", tally.some(New)));
   } else if (tally[Gone] >= 2 * (tally[Old] + tally[Other])) {
     verdict.decide(FixVerdict::Absent, fmt::format("the code of {} is not here", tally.some(Gone)));
   } else {
-    verdict.decide(FixVerdict::Unknown, tally[Old] > 0 ? fmt::format("the old code of only {} is here", tally.some(Old))
-                                                       : "the code here is neither the old nor the new");
+    verdict.decide(FixVerdict::Unknown, tally[Old] > 0
+                                            ? fmt::format("the old code of only {} is here", tally.some(Old))
+                                            : "the code here is neither the old nor the new");
   }
 }
 
 // History is overruled only by the old code itself.
 void weigh_hearsay(FixVerdict& verdict, const Tally& tally, const Hearsay& hearsay) {
   using enum PartReading::State;
-  const bool is_plainly_lacked = verdict.is_lacked() && 2 * tally.exact_old >= tally[Old] && tally[Old] >= tally[New];
+  const bool is_plainly_lacked =
+      verdict.is_lacked() && 2 * tally.exact_old >= tally[Old] && tally[Old] >= tally[New];
   const bool is_all_gone = tally.parts > 0 && tally.counts[Gone] == tally.parts;
   if (!hearsay.is_for_it() || verdict.status == FixVerdict::Present || is_all_gone) return;
   // What the base has and the code lacks was lost since.
-if (is_plainly_lacked || (hearsay.base != nullptr && verdict.is_lacked())) {
-if (!hearsay.of_history.empty()) verdict.reason += ", though " + hearsay.of_history;
+  if (is_plainly_lacked || (hearsay.base != nullptr && verdict.is_lacked())) {
+    if (!hearsay.of_history.empty()) verdict.reason += ", though " + hearsay.of_history;
   } else {
     verdict.decide(FixVerdict::Present, hearsay.reason() + ", and the code has changed since");
   }
@@ -129,24 +146,37 @@ if (!hearsay.of_history.empty()) verdict.reason += ", though " + hearsay.of_hist
 
 void judge_fix(FixVerdict& verdict, const AtomTree& tree, FilesBefore& upstream, const Hearsay& hearsay) {
   const UpstreamFix& fix = verdict.fix;
-  const bool has_more_than_support = std::ranges::any_of(fix.pieces, [](const Piece& piece) { return !std::ranges::all_of(piece.parts, &Part::is_support); });
+  const bool has_more_than_support = std::ranges::any_of(
+      fix.pieces, [](const Piece& piece) { return !std::ranges::all_of(piece.parts, &Part::is_support); });
   for (const Piece& piece : fix.pieces) {
     Reading& reading = verdict.readings.emplace_back(find_counterpart(piece, tree, upstream));
-    find_added_members(piece, tree, reading);
-    for (size_t i = 0; i < piece.parts.size(); ++i) reading.parts[i].counts = !has_more_than_support || !piece.parts[i].is_support;
+    for (Reading& copy : find_other_copies(piece, tree, upstream, reading)) {
+      // A copy that has the fix must not hide one that lacks it.
+      if (!reading.has_old_code()) std::swap(reading, copy);
+      if (copy.has_old_code()) verdict.copies.emplace_back(verdict.readings.size() - 1, std::move(copy));
+    }
+    find_added_members(fix, piece, tree, reading);
+    for (size_t i = 0; i < piece.parts.size(); ++i)
+      reading.parts[i].counts = !has_more_than_support || !piece.parts[i].is_support;
   }
   if (hearsay.base != nullptr) drop_rewritten(verdict, *hearsay.base, upstream);
   const bool is_undone = hearsay.latest != nullptr && drop_undone(verdict, upstream, hearsay);
   const Tally tally = tally_of(verdict);
   verdict.old_share = tally[PartReading::Old] / std::max(tally.total() - tally[PartReading::New], 1.0);
-  const std::string unread = fix.unread.empty() ? "" : fmt::format("{} was not compared: {}", fix.unread.front().path, fix.unread.front().reason);
-  if (is_undone) {
+  const std::string unread =
+      fix.unread.empty()
+          ? ""
+          : fmt::format("{} was not compared: {}", fix.unread.front().path, fix.unread.front().reason);
+  // A project seldom takes a security fix back without saying so. More likely it has mended the cause
+  // elsewhere.
+  if (is_undone && !fix.is_for_security()) {
     verdict.decide(FixVerdict::Unknown, "its old code is here, but upstream has that again too");
     verdict.is_reverted = true;
   } else if (tally.parts > 0) {
     decide_by_code(verdict, tally);
   } else {
-    verdict.decide(FixVerdict::Unknown, unread.empty() ? "it changes only comments, layout or files that are no code" : unread);
+    verdict.decide(FixVerdict::Unknown,
+                   unread.empty() ? "it changes only comments, layout or files that are no code" : unread);
   }
   if (tally.parts > 0 && !unread.empty()) verdict.reason += "; " + unread;
   weigh_hearsay(verdict, tally, hearsay);
@@ -155,7 +185,8 @@ void judge_fix(FixVerdict& verdict, const AtomTree& tree, FilesBefore& upstream,
 void add_repeats(FixVerdict& verdict, const AtomTree& tree) {
   const auto is_counterpart = [&](const Reading& repeat) {
     return std::ranges::any_of(verdict.readings, [&](const Reading& own) {
-      return own.file == repeat.file && own.extent.begin < repeat.extent.end && repeat.extent.begin < own.extent.end;
+      return own.file == repeat.file && own.extent.begin < repeat.extent.end &&
+             repeat.extent.begin < own.extent.end;
     });
   };
   for (size_t i = 0; i < verdict.readings.size(); ++i) {
@@ -164,7 +195,8 @@ void add_repeats(FixVerdict& verdict, const AtomTree& tree) {
     }
   }
   if (verdict.repeats.empty()) return;
-  if (!verdict.is_lacked()) verdict.status = verdict.status == FixVerdict::Present ? FixVerdict::Partial : FixVerdict::Missing;
+  if (!verdict.is_lacked())
+    verdict.status = verdict.status == FixVerdict::Present ? FixVerdict::Partial : FixVerdict::Missing;
   verdict.reason += "; its old code stands in other functions";
 }
 
