@@ -43,10 +43,10 @@ std::optional<std::string> Sources::bytes(const std::string& object) {
 }
 
 void Sources::set_memory(Memory memory) {
-  const size_t divisor = memory == Memory::Small ? 16 : 1;
-  files_.restart(kFileCacheBytes / divisor);
-  members_.restart(kMemberCacheBytes / divisor);
-  pieces_.restart(kPieceCacheBytes / divisor);
+  const bool is_small = memory == Memory::Small;
+  files_.restart(is_small ? 3 << 20 : kFileCacheBytes);
+  members_.restart(is_small ? 2 << 20 : kMemberCacheBytes);
+  pieces_.restart(is_small ? 1 << 20 : kPieceCacheBytes);
 }
 
 void Sources::extract(const SourceFile& file, const Member& member, Extraction& into) {

@@ -26,7 +26,7 @@ struct Place {
   uint32_t end_line = 0;
   Range statements;
   std::optional<Suggestion> suggestion;
-  std::string_view why_no_suggestion = "only a warning comes with an edit";
+  std::string_view why_no_suggestion = "the fix cannot be put back by itself";
   // The identity of the tweak that it may need, and the statement where.
   uint32_t tweak = 0;
   uint32_t tweak_statement = 0;

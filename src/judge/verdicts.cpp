@@ -72,6 +72,7 @@ void aim(const Knowledge& knowledge, const Candidate& candidate, bool is_warning
   place.tweak = candidate.tweak().identity;
   place.tweak_statement = candidate.statements.begin;
   if (!is_warning) {
+    place.why_no_suggestion = "only a warning comes with an edit";
     // Its statements stay those that a warning would have, since the baseline goes by them.
     const Range lines = target.line_range(shown_statements({.statements = candidate.stretch}, target));
     place.start_line = place.function.start_line + lines.begin;

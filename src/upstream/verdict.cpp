@@ -19,6 +19,7 @@ struct Tally {
   double total() const { return weights[0] + weights[1] + weights[2] + weights[3]; }
   std::string some(PartReading::State state) const {
     if (parts == 1) return "its edit";
+    if (parts == 2 && counts[state] == 2) return "both its edits";
     return counts[state] == parts ? fmt::format("all {} of its edits", parts)
                                   : fmt::format("{} of its {} edits", counts[state], parts);
   }

@@ -47,6 +47,9 @@ function common(a, b) {
 function marked(text, other) {
   const [words, others] = [text, other].map((line) => line.match(/[\p{L}\p{N}_$]+|\s+|./gu) ?? []);
   const kept = new Set(common(words, others).map(([i]) => i));
+  const solid = words.map((word, i) => word.trim() ? i : -1).filter((i) => i >= 0);
+  // Between unrelated lines, marks would only be noise.
+  if (3 * solid.filter((i) => kept.has(i)).length < solid.length) return highlighted(text);
   return words.map((word, i) => kept.has(i) || !word.trim() ? word : html('mark', {}, word));
 }
 
@@ -103,10 +106,21 @@ function panel({title, split, rows}) {
   return html('section', {class: split ? 'panel split' : 'panel'}, html('h3', {}, title), table(paired(rows), split));
 }
 
-// Lines are lined up by their shape, so that two which differ only in names stand side by side.
+const bare = (line) => line.replace(/\s/g, '');
+const shape = (line) => bare(line.replace(/"(?:\\.|[^"\\])*"|[\w$]+/g, 'x'));
+
+// Pairs the equal lines that say something, and between those, the ones that differ only in names.
+function counterparts(left, right) {
+  const anchors = common(left.map(bare), right.map((line) => /\w/.test(line) ? bare(line) : null));
+  let [i, j] = [0, 0];
+  return [...anchors, [left.length, right.length]].flatMap(([toLeft, toRight]) => {
+    const between = common(left.slice(i, toLeft).map(shape), right.slice(j, toRight).map(shape)).map(([a, b]) => [i + a, j + b]);
+    [i, j] = [toLeft + 1, toRight + 1];
+    return toLeft < left.length ? [...between, [toLeft, toRight]] : between;
+  });
+}
+
 function comparison(left, right) {
-  const shapes = [left, right].map((copy) => copy.lines.map((line) => line.replace(/"(?:\\.|[^"\\])*"|[\w$]+/g, 'x').replace(/\s/g, '')));
-  const bare = (line) => line.replace(/\s/g, '');
   const pairs = [];
   let [i, j] = [0, 0];
   const lineUp = (toLeft, toRight) => {
@@ -119,7 +133,7 @@ function comparison(left, right) {
       if (fresh !== null) j++;
     }
   };
-  for (const [toLeft, toRight] of common(...shapes)) {
+  for (const [toLeft, toRight] of counterparts(left.lines, right.lines)) {
     lineUp(toLeft, toRight);
     lineUp(toLeft + 1, toRight + 1);
   }
