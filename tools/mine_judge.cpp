@@ -105,8 +105,8 @@ class Miner {
     Report report;
     std::string text;
     for (const Candidate& candidate : search_tree(
-             scene, Snapshot(project_.sources, id, no_change.files), id, nullptr,
-             [](std::vector<Candidate>&) {}, report))
+             scene, Snapshot(project_.sources, id, no_change.files), project_.repository.list_tree(id),
+             nullptr, [](std::vector<Candidate>&) {}, report))
       text += row_of(commit, candidate).text();
     return text;
   }
