@@ -28,8 +28,12 @@ void serve_agent() {
   // A first index can take minutes, and a client waits longer while it hears of progress.
   listen_to_progress([&](const std::string& activity, size_t done, size_t total) {
     if (token.is_null()) return;
-    send_to_agent({{"jsonrpc", "2.0"}, {"method", "notifications/progress"},
-                   {"params", {{"progressToken", token}, {"progress", ++steps}, {"message", fmt::format("{}: {} of {}", activity, done, total)}}}});
+    send_to_agent({{"jsonrpc", "2.0"},
+                   {"method", "notifications/progress"},
+                   {"params",
+                    {{"progressToken", token},
+                     {"progress", ++steps},
+                     {"message", fmt::format("{}: {} of {}", activity, done, total)}}}});
   });
   const auto call = [&](const std::string& name, const Json& arguments, const Json& progress_token) {
     token = progress_token;

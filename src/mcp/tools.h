@@ -12,8 +12,8 @@ namespace dejabug {
 Json list_tools();
 bool is_tool(const std::string& name);
 
-// Runs the tools on the repository around the working directory. Their paths are from its root, to which it moves
-// the process.
+// Runs the tools on the repository around the working directory. Their paths are from its root, to which it
+// moves the process.
 class Toolbox {
  public:
   // The result of `tools/call`, also where the tool fails.

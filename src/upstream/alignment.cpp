@@ -56,7 +56,9 @@ class RunAligner {
   }
 
  private:
-  static uint32_t pair_at(AtomSpan atoms, size_t at) { return fold(mix(atoms[at].hash * 31ULL, atoms[at + 1].hash)); }
+  static uint32_t pair_at(AtomSpan atoms, size_t at) {
+    return fold(mix(atoms[at].hash * 31ULL, atoms[at + 1].hash));
+  }
 
   // The target's places are chained, in order, by the hash of their pair of atoms.
   void find_runs() {
@@ -68,19 +70,21 @@ class RunAligner {
     for (uint32_t from = 0; from + 1 < source_.size(); ++from) {
       uint32_t& head = first[pair_at(source_, from) & mask];
       while (head != kNone && next[head] != kNone && head + kReach < from) head = next[head];
-      for (uint32_t to = head, starts = 0; to != kNone && starts < kMostStarts; to = next[to], ++starts) add_run(from, to);
+      for (uint32_t to = head, starts = 0; to != kNone && starts < kMostStarts; to = next[to], ++starts)
+        add_run(from, to);
     }
   }
 
   void add_run(uint32_t from, uint32_t to) {
     if (from > 0 && to > 0 && source_[from - 1].hash == target_[to - 1].hash) return;
     Run run{0, from, to, 0};
-    for (; from < source_.size() && to < target_.size() && source_[from].hash == target_[to].hash; ++from, ++to) {
+    for (; from < source_.size() && to < target_.size() && source_[from].hash == target_[to].hash;
+         ++from, ++to) {
       run.weight += source_[from].weight();
       ++run.size;
     }
     if (run.size > 1) runs_.push(run);
-}
+  }
 
   // Its heaviest part that crosses no run taken so far.
   Run still_free(const Run& run) const {
@@ -176,7 +180,8 @@ Alignment align(AtomSpan source, AtomSpan target) {
 
 uint32_t aligned_weight(AtomSpan source, const Alignment& alignment, Range range) {
   uint32_t weight = 0;
-  for (uint32_t at = range.begin; at < range.end; ++at) weight += alignment[at] != kNone ? source[at].weight() : 0;
+  for (uint32_t at = range.begin; at < range.end; ++at)
+    weight += alignment[at] != kNone ? source[at].weight() : 0;
   return weight;
 }
 
@@ -195,7 +200,8 @@ Range places_of(const Alignment& alignment, Range range) {
   return places;
 }
 
-Renaming find_renaming(AtomSpan source, const std::vector<bool>& edited, AtomSpan also_known, AtomSpan target) {
+Renaming find_renaming(AtomSpan source, const std::vector<bool>& edited, AtomSpan also_known,
+                       AtomSpan target) {
   const Atoms blind = with_strangers_alike(source, {target});
   if (std::ranges::find(blind, kStranger, &Atom::hash) == blind.end()) return {};
   const Alignment alignment = align(blind, with_strangers_alike(target, {source, also_known}));

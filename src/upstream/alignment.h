@@ -31,6 +31,7 @@ using Renaming = absl::flat_hash_map<uint32_t, uint32_t>;
 
 // Finds the names that only `source` has, and that one name which only `target` has always stands for.
 // The names in `also_known` count as the source's. Atoms that are `edited` give no evidence.
-Renaming find_renaming(AtomSpan source, const std::vector<bool>& edited, AtomSpan also_known, AtomSpan target);
+Renaming find_renaming(AtomSpan source, const std::vector<bool>& edited, AtomSpan also_known,
+                       AtomSpan target);
 
 }  // namespace dejabug

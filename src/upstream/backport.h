@@ -1,7 +1,7 @@
 // Makes upstream's fixes in the files that were examined, in memory, one after the other.
 //
-// A fix is made whole or not at all. Each of its parts must find its old lines, atom for atom, and afterwards the
-// file must have the atoms that were intended.
+// A fix is made whole or not at all. Each of its parts must find its old lines, atom for atom, and afterwards
+// the file must have the atoms that were intended.
 #pragma once
 
 #include <map>

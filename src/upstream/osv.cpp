@@ -13,7 +13,8 @@ namespace {
 // Empty where the field is absent, or of another type.
 std::span<const Json> list_in(const Json& object, const char* key) {
   const auto found = object.find(key);
-  return found != object.end() && found->is_array() ? found->get_ref<const Json::array_t&>() : std::span<const Json>();
+  return found != object.end() && found->is_array() ? found->get_ref<const Json::array_t&>()
+                                                    : std::span<const Json>();
 }
 
 std::string text_in(const Json& object, const char* key) {
@@ -63,7 +64,8 @@ std::vector<Advisory> read_osv(const std::filesystem::path& path) {
   std::vector<fs::path> files;
   if (fs::is_directory(path)) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      if (entry.is_regular_file() && lower_case(entry.path().extension().string()) == ".json") files.push_back(entry);
+      if (entry.is_regular_file() && lower_case(entry.path().extension().string()) == ".json")
+        files.push_back(entry);
     }
     if (files.empty()) throw Error("{} holds no .json file", path.string());
   } else {
@@ -73,8 +75,10 @@ std::vector<Advisory> read_osv(const std::filesystem::path& path) {
   std::vector<Advisory> advisories;
   for (const fs::path& file : files) {
     const std::string text = read_text(file);
-    if (text.starts_with("PK\3\4")) throw Error("{} is a zip file; unpack it and name the folder", file.string());
-    std::ranges::move(in_context(file.string(), [&] { return parse_osv(text); }), std::back_inserter(advisories));
+    if (text.starts_with("PK\3\4"))
+      throw Error("{} is a zip file; unpack it and name the folder", file.string());
+    std::ranges::move(in_context(file.string(), [&] { return parse_osv(text); }),
+                      std::back_inserter(advisories));
   }
   return advisories;
 }

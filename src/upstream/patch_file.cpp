@@ -15,7 +15,8 @@ namespace {
 // As it follows `---` or `+++`: perhaps quoted, perhaps with a date after a tab.
 std::string path_in(std::string_view rest) {
   std::string path(rest.substr(0, rest.find('\t')));
-  if (path.size() > 1 && path.starts_with('"') && path.ends_with('"')) absl::CUnescape(path.substr(1, path.size() - 2), &path);
+  if (path.size() > 1 && path.starts_with('"') && path.ends_with('"'))
+    absl::CUnescape(path.substr(1, path.size() - 2), &path);
   return path.starts_with("a/") || path.starts_with("b/") ? path.substr(2) : path;
 }
 
@@ -23,7 +24,7 @@ std::string path_in(std::string_view rest) {
 std::string decoded_subject(std::string subject) {
   static const Pattern between(R"(\?= +=\?[\w-]+\?[qQ]\?)");
   static const Pattern word(R"(^(.*?)=\?[\w-]+\?[qQ]\?([^?]*)\?=(.*)$)");
-  
+
   static const Pattern tags(R"(^(?:\[[^\]]*PATCH[^\]]*\]\s*)+)");
   RE2::GlobalReplace(&subject, between, "");
   std::string before;
@@ -33,7 +34,9 @@ std::string decoded_subject(std::string subject) {
     std::string bytes;
     for (size_t at = 0; at < inside.size(); ++at) {
       const bool is_escape = inside[at] == '=' && at + 2 < inside.size();
-      bytes += is_escape ? absl::HexStringToBytes(inside.substr(at + 1, 2)) : inside[at] == '_' ? " " : inside.substr(at, 1);
+      bytes += is_escape           ? absl::HexStringToBytes(inside.substr(at + 1, 2))
+               : inside[at] == '_' ? " "
+                                   : inside.substr(at, 1);
       at += is_escape ? 2 : 0;
     }
     subject = before + bytes + after;
@@ -47,7 +50,8 @@ class PatchParser {
   PatchParser(std::string_view text, const std::string& name) : lines_(split_lines(text)), name_(name) {}
 
   std::vector<UpstreamFix> parse() && {
-    static const Pattern start(R"(^(?:From ([0-9a-f]{40,64}|\S+) \w{3} \w{3} [ \d]\d \d\d:.*|commit ([0-9a-f]{40,64})(?: \(.*)?)$)");
+    static const Pattern start(
+        R"(^(?:From ([0-9a-f]{40,64}|\S+) \w{3} \w{3} [ \d]\d \d\d:.*|commit ([0-9a-f]{40,64})(?: \(.*)?)$)");
     fixes_.emplace_back();
     for (; at_ < lines_.size(); ++at_) {
       const std::string_view line = lines_[at_];
@@ -59,7 +63,8 @@ class PatchParser {
         start_file(path_in(line.substr(4)), path_in(lines_[at_ + 1].substr(4)));
         ++at_;
       } else if (line.starts_with("@@@ ") && !path_.empty()) {
-        throw Error("{}:{}: this is the combined diff of a merge; make it with git diff MERGE^ MERGE", name_, at_ + 1);
+        throw Error("{}:{}: this is the combined diff of a merge; make it with git diff MERGE^ MERGE", name_,
+                    at_ + 1);
       } else if (line.starts_with("@@ ") && !path_.empty()) {
         read_hunk();
       } else if (in_message_) {
@@ -75,7 +80,8 @@ class PatchParser {
   void start_fix(const std::string& id) {
     static const Pattern hash("^[0-9a-f]{40,64}$");
     finish_fix();
-    fixes_.emplace_back().commit.id = hash.found_in(id) && id.find_first_not_of('0') != std::string::npos ? id : "";
+    fixes_.emplace_back().commit.id =
+        hash.found_in(id) && id.find_first_not_of('0') != std::string::npos ? id : "";
     in_message_ = in_header_ = true;
     has_hunk_ = false;
     path_.clear();
@@ -105,7 +111,8 @@ class PatchParser {
         if (absl::ParseTime(form, std::string(trim(line.substr(5))), &time, nullptr))
           fixes_.back().commit.author_time = absl::ToUnixSeconds(time);
       }
-    } else if (in_header_ && !line.empty() && (line.find(": ") != std::string_view::npos || line.starts_with(' '))) {
+    } else if (in_header_ && !line.empty() &&
+               (line.find(": ") != std::string_view::npos || line.starts_with(' '))) {
       if (line.starts_with("Description: ")) subject_ = line.substr(line.find(' ') + 1);
     } else {
       in_header_ = false;
@@ -124,11 +131,12 @@ class PatchParser {
   void read_hunk() {
     static const Pattern header(R"(^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.*)$)");
     std::array<uint32_t, 2> starts{};
-std::array<std::string, 2> counts;
+    std::array<std::string, 2> counts;
     std::string heading;
     std::array<int64_t, 2> left = {1, 1};
     const size_t first = at_ + 1;
-    if (!RE2::FullMatch({lines_[at_].data(), lines_[at_].size()}, header, starts.data(), counts.data(), &starts[1], &counts[1], &heading))
+    if (!RE2::FullMatch({lines_[at_].data(), lines_[at_].size()}, header, starts.data(), counts.data(),
+                        &starts[1], &counts[1], &heading))
       throw Error("{}:{}: expected a hunk's numbers, as in @@ -1,3 +1,4 @@", name_, first);
     for (size_t side = 0; side < 2; ++side) {
       if (!counts[side].empty() && !absl::SimpleAtoi(counts[side], &left[side])) left[side] = INT64_MAX;
@@ -150,7 +158,8 @@ std::array<std::string, 2> counts;
     has_hunk_ = true;
     const Language* language = language_of_path(path_);
     if (language == nullptr || language == &unknown_script()) return;
-    std::ranges::move(pieces_of_hunk(path_, sides[0], sides[1], heading, starts), std::back_inserter(fixes_.back().pieces));
+    std::ranges::move(pieces_of_hunk(path_, sides[0], sides[1], heading, starts),
+                      std::back_inserter(fixes_.back().pieces));
   }
 
   std::vector<std::string_view> lines_;

@@ -18,19 +18,22 @@ std::pair<std::string, int64_t> subject_key(const CommitInfo& commit) {
 
 }  // namespace
 
-Picks::Picks(const History& history, uint32_t tip, Repository& repository, const std::string& commit) : shared_(history) {
-  static const Pattern trailer(R"((?i)(?:cherry[ -]picked from commit|backport of|upstream commit|^commit)[: ]+([0-9a-f]{40,64})\b)");
+Picks::Picks(const History& history, uint32_t tip, Repository& repository, const std::string& commit)
+    : shared_(history) {
+  static const Pattern trailer(
+      R"((?i)(?:cherry[ -]picked from commit|backport of|upstream commit|^commit)[: ]+([0-9a-f]{40,64})\b)");
   Ancestry upstream(history);
-upstream.move_to({&tip, 1});
+  upstream.move_to({&tip, 1});
   // Another clone may have only the older of upstream's commits.
-std::vector<std::string> known = {history.id(tip)};
-const bool has_tip = repository.find_commit(known.front()).has_value();
-for (uint32_t number = 0; !has_tip && number < history.commits().size(); ++number) {
+  std::vector<std::string> known = {history.id(tip)};
+  const bool has_tip = repository.find_commit(known.front()).has_value();
+  for (uint32_t number = 0; !has_tip && number < history.commits().size(); ++number) {
     if (upstream.contains(number)) known.push_back(history.id(number));
   }
   std::vector<uint32_t> edge;
   const auto note_if_shared = [&](const std::string& id) {
-    if (const uint32_t number = history.find_commit(id); number != kNone && upstream.contains(number)) edge.push_back(number);
+    if (const uint32_t number = history.find_commit(id); number != kNone && upstream.contains(number))
+      edge.push_back(number);
   };
   note_if_shared(commit);
   for (const CommitInfo& own : repository.list_commits({commit}, known)) {

@@ -14,7 +14,7 @@ class Picks {
   // For code without history.
   explicit Picks(const History& upstream) : shared_(upstream) {}
   // Upstream is what `tip` reaches; `commit` is one of `repository`.
-Picks(const History& history, uint32_t tip, Repository& repository, const std::string& commit);
+  Picks(const History& history, uint32_t tip, Repository& repository, const std::string& commit);
 
   // Why history takes the code to have that upstream commit; empty if it does not.
   std::string evidence_of(uint32_t number, const CommitInfo& commit) const;

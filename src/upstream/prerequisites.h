@@ -19,7 +19,8 @@ struct Comparison {
   const AtomTree& tree;
 };
 
-// Fills in `depends_on` and `new_names`. Who wrote the lines that a fix edits can also change its status. `commits` are the verdicts' numbers, oldest first.
+// Fills in `depends_on` and `new_names`. Who wrote the lines that a fix edits can also change its status.
+// `commits` are the verdicts' numbers, oldest first.
 void link_fixes(const Comparison& comparison, const Repository& upstream, std::span<const uint32_t> commits,
                 std::span<FixVerdict> verdicts);
 

@@ -5,20 +5,19 @@
 namespace dejabug {
 namespace {
 
-
-
 template <class Visit>
 void for_each_feature(AtomSpan atoms, const Visit& visit) {
   for (uint32_t at = 0; at < atoms.size(); ++at) {
     if (atoms[at].kind >= Atom::Literal) visit(at, atoms[at].hash);
-    if (at + 2 < atoms.size()) visit(at, (atoms[at].hash * 961) + (atoms[at + 1].hash * 31) + atoms[at + 2].hash);
+    if (at + 2 < atoms.size())
+      visit(at, (atoms[at].hash * 961) + (atoms[at + 1].hash * 31) + atoms[at + 2].hash);
   }
 }
 
 }  // namespace
 
 WindowSearch::WindowSearch(std::initializer_list<AtomSpan> passages, bool in_one_member)
-    :  in_one_member_(in_one_member) {
+    : in_one_member_(in_one_member) {
   for (const AtomSpan passage : passages) {
     length_ = std::max(length_, static_cast<uint32_t>(passage.size()));
     for_each_feature(passage, [&](uint32_t /*at*/, uint32_t feature) {
@@ -40,7 +39,8 @@ WindowSearch::Window WindowSearch::best_of(const std::vector<Hit>& hits, const A
   for (const Hit& last : hits) {
     if (last.atom >= segment.end) segment = file.segment_around(last.atom);
     distinct += static_cast<uint32_t>(times[last.feature]++ == 0);
-    for (; first->atom < segment.begin || first->atom + length_ < last.atom || times[first->feature] > 1; ++first)
+    for (; first->atom < segment.begin || first->atom + length_ < last.atom || times[first->feature] > 1;
+         ++first)
       distinct -= static_cast<uint32_t>(--times[first->feature] == 0);
     if (distinct <= most) continue;
     most = distinct;
@@ -49,15 +49,17 @@ WindowSearch::Window WindowSearch::best_of(const std::vector<Hit>& hits, const A
   }
   constexpr uint32_t kMargin = 30;
   const uint32_t reach = kMargin + ((length_ + 1 - best.size()) / 2);
-  return {widened(best, reach, best_segment), static_cast<double>(most) / static_cast<double>(features_.size())};
+  return {widened(best, reach, best_segment),
+          static_cast<double>(most) / static_cast<double>(features_.size())};
 }
 
 std::vector<WindowSearch::Window> WindowSearch::in(const AtomFile& file, size_t count, Range atoms) const {
   std::vector<Hit> hits;
   atoms.end = std::min<size_t>(atoms.end, file.atoms.size());
-for_each_feature(slice_of(file.atoms, atoms), [&](uint32_t at, uint32_t feature) {
+  for_each_feature(slice_of(file.atoms, atoms), [&](uint32_t at, uint32_t feature) {
     if (!filter_[feature % kFilterBits]) return;
-    if (const auto found = features_.find(feature); found != features_.end()) hits.push_back({atoms.begin + at, found->second});
+    if (const auto found = features_.find(feature); found != features_.end())
+      hits.push_back({atoms.begin + at, found->second});
   });
   std::vector<Window> windows;
   while (windows.size() < count && !hits.empty()) {

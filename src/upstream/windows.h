@@ -2,9 +2,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <bitset>
 #include <initializer_list>
 #include <vector>
-#include <bitset>
 
 #include "upstream/tree.h"
 
@@ -27,7 +27,7 @@ class WindowSearch {
  private:
   static constexpr uint32_t kFilterBits = 1 << 15;
 
-struct Hit {
+  struct Hit {
     uint32_t atom;
     uint32_t feature;
   };
