@@ -50,6 +50,14 @@ TEST_F(Arrival, APushIsCheckedForWhatStillStands) {
   run("dejabug hook uninstall; test -z \"$(ls .git/hooks | grep -v sample)\"");
 }
 
+TEST_F(Arrival, ABugIsFollowedThroughLaterRenamesAndEdits) {
+  run("dejabug hook install --pre-push; git checkout -q topic; git mv Bills.java Dues.java; sed -i "
+      "'s/Bills/Dues/; s/pages/dues/' Dues.java;"
+      "git commit -qnam Rename; git checkout -q main");
+  expect_blocked("git push origin topic");
+  expect_blocked("git merge --no-edit topic");
+}
+
 TEST_F(Arrival, AnEarlierPushHookStillGetsItsInput) {
   const std::string own = "#!/bin/sh\ncat > ../refs\n";
   write(".git/hooks/pre-push", own);

@@ -74,6 +74,17 @@ TEST_F(Agent, AmongManyUncommittedFilesEachEditIsSeenAndTheResultHasItsSize) {
       41U);
 }
 
+TEST_F(Agent, AmongManyUncommittedFilesARestoredCopyIsNamedAgain) {
+  write("Bills.java", java("Bills", kBuggy));
+  commit("Orders.java", java("Orders", kBuggy), "Start");
+  for (int i = 0; i < 60; ++i) write(fmt::format("Other{}.java", i), java("Other", ""));
+  write("Bills.java", java("Bills", kFixed));
+  write("Orders.java", java("Orders", kFixed));
+  const Json results = converse(R"([["check", {}], "git checkout -q Bills.java", ["check", {}]])");
+  EXPECT_THAT(data_of(results[1]).dump(), Not(HasSubstr("Bills.java")));
+  EXPECT_THAT(data_of(results[2]).dump(), HasSubstr("Bills.java"));
+}
+
 TEST_F(Agent, BadCallsGetAnErrorAndTheServerGoesOn) {
   commit_bug_and_fix();
   const Json results = converse(

@@ -35,8 +35,33 @@ TEST_F(WorkTreeOf, UnstagedAndUntrackedFilesAreCheckedAndNothingIsTouched) {
               ElementsAre("known-bug src/Bills.java:4"));
   EXPECT_THAT(failure("dejabug check --worktree nowhere"), HasSubstr("there is no nowhere"));
   EXPECT_THAT(failure("dejabug check --worktree .."), HasSubstr("outside the repository"));
+  EXPECT_THAT(failure("dejabug check --worktree out"), HasSubstr("git ignores it"));
   run("cmp .git/index ../index; dejabug check --worktree --format patch | git apply");
   EXPECT_THAT(warnings("--worktree"), IsEmpty());
+}
+
+TEST_F(WorkTreeOf, AFileThatMovesIntoAPathIsNoNewCode) {
+  commit("Bills.java", java("Bills", kBuggy), "Page bills");
+  run("mkdir src; mv Bills.java src");
+  EXPECT_THAT(warnings("--worktree src"), IsEmpty());
+}
+
+TEST_F(WorkTreeOf, OneApplyLeavesAnotherInTheSameFileGood) {
+  const auto both = [](std::string_view page) {
+    return java("Bills", std::string(page) + replaced(page, " page(", " slice("));
+  };
+  write("Bills.java", both(kBuggy));
+  run("for id in $(dejabug check --worktree | grep -o '[0-9a-f]\\{8\\}$'); do dejabug apply $id; done");
+  EXPECT_EQ(read("Bills.java"), both(kFixed));
+}
+
+TEST_F(Repo, ADismissedCopyDoesNotComeBackInAnAudit) {
+  write("Bills.java", java("Bills", kBuggy));
+  commit("Orders.java", java("Orders", kBuggy), "Start");
+  stage("Orders.java", java("Orders", kFixed));
+  run("dejabug dismiss --reason Padded " + check()["findings"].at(0)["id"].get<std::string>());
+  commit("Fix crash on the last page");
+  EXPECT_EQ(run_json("dejabug audit --format json")["ignored"], 1);
 }
 
 TEST_F(WorkTreeOf, AnAuditTakesPathsAndReadsIgnoreCommentsOnDisk) {

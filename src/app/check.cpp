@@ -94,8 +94,10 @@ Review check_with(const ChangeJudge& classify, const IndexNeeds& needs, Project&
     const Knowledge* knowledge = nullptr;
     const Snapshot snapshot(project.sources, subject.base, subject.files);
     FileChanges judged;
-    std::ranges::copy_if(subject.files, std::back_inserter(judged),
-                         [&](const FileChange& file) { return is_under(file.path, subject.paths); });
+    std::ranges::copy_if(subject.files, std::back_inserter(judged), [&](const FileChange& file) {
+      // Code may have moved in from a file that is gone.
+      return is_under(file.path, subject.paths) || file.new_blob.empty();
+    });
     tbb::parallel_invoke(
         [&] {
           changeset = read_changeset(project.sources, snapshot.kinds(), std::move(judged), TestFiles::Read);
@@ -112,7 +114,7 @@ Review check_with(const ChangeJudge& classify, const IndexNeeds& needs, Project&
 
 Review audit(Project& project, const Subject& subject, const ReviewOptions& options) {
   if (subject.base.empty())
-    return finish(project, subject, options, {.notices = {"there is no commit yet, so nothing was audited"}});
+    return finish(project, {.emptiness = "there is no commit yet, so nothing was audited"}, options, {});
   Report report;
   project.with_sound_index([&] {
     const Knowledge& knowledge = project.recall(subject.base, subject.tips);

@@ -55,7 +55,11 @@ void CloneJob::keep_new(const Corpus& corpus, Clones& clones) const {
 
 void CloneJob::set_tests_aside(Clones& clones) const {
   clones.test_groups = std::ranges::count_if(clones.groups, &CloneGroup::is_of_tests);
-  clones.hides_tests = !options_.tests && !options_.all;
+  const FileKinds kinds(surroundings_.settings);
+  const auto names_tests = [&](const std::string& path) {
+    return kinds.is_of_tests(std::filesystem::canonical(path).filename().string() + "/");
+  };
+  clones.hides_tests = !options_.tests && !options_.all && std::ranges::none_of(options_.paths, names_tests);
   if (clones.hides_tests)
     std::erase_if(clones.groups, [](const CloneGroup& group) { return group.is_of_tests; });
 }

@@ -1,7 +1,6 @@
 #include "app/commits.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "base/progress.h"
@@ -14,43 +13,73 @@ namespace {
 
 constexpr size_t kMostCommits = 100;
 
-// Moves the place to where its statements stand in `files`, with the ones next to them. False if they are
-// gone.
-bool follow(Place& place, const Snapshot& files) {
-  const std::shared_ptr<const SourceFile> file = files.file(place.path);
-  if (!file) return false;
-  const std::vector<uint32_t> keys = place.function->hashes(&Statement::key);
-  for (const PlacedFunction& later : files.sources().functions(*file).functions) {
-    if (later->name != place.function->name) continue;
-    const std::vector<uint32_t> partner = partners(diff(keys, later->hashes(&Statement::key)), keys.size());
-    // A fix may only add a guard before them.
-    const Range around = {std::max(place.statements.begin, 1U) - 1,
-                          std::min<uint32_t>(place.statements.end + 1, keys.size())};
-    const auto is_in_line = [&](uint32_t at) {
-      return partner[at] != kNone && partner[at] - partner[around.begin] == at - around.begin;
-    };
-    if (!std::ranges::all_of(std::views::iota(around.begin, around.end), is_in_line)) continue;
+// Where a finding's code has got to, by the end of the commits. The arguments must outlive it.
+class Follower {
+ public:
+  // `later` gives the files that may have changed after the finding's commit.
+  Follower(const Snapshot& files, std::function<FileChanges()> later)
+      : files_(files), later_(std::move(later)) {}
+
+  // Moves its places there, and drops the copies that have been edited. False if nothing of it is left.
+  bool follow(Finding& finding) const {
+    if (finding.copies.empty()) return follow(finding.place);
+    std::vector<Place> copies;
+    for (Place& copy : finding.copies) {
+      if (follow(copy)) copies.push_back(std::move(copy));
+    }
+    finding.copies = std::move(copies);
+    // The edit itself may have been taken back.
+    Place edit = finding.place;
+    return !finding.copies.empty() && follow(edit);
+  }
+
+ private:
+  std::vector<PlacedFunction> functions_in(const std::string& path) const {
+    const std::shared_ptr<const SourceFile> file = files_.file(path);
+    return file ? files_.sources().functions(*file).functions : std::vector<PlacedFunction>();
+  }
+
+  bool follow(Place& place) const {
+    bool keeps_its_name = false;
+    for (const PlacedFunction& later : functions_in(place.path)) {
+      if (later->name != place.function->name) continue;
+      keeps_its_name = true;
+      if (move(place, place.path, later)) return true;
+    }
+    for (const FileChange& change : keeps_its_name ? FileChanges() : later_()) {
+      for (const PlacedFunction& later : functions_in(change.path)) {
+        if (move(place, change.path, later)) return true;
+      }
+    }
+    return false;
+  }
+
+  // Only if `later` is mostly the same function, and still has the place's statements.
+  bool move(Place& place, const std::string& path, const PlacedFunction& later) const {
+    const size_t size = place.function->statements.size();
+    const Range at = place.statements;
+    int64_t shift = 0;
+    size_t lost = 0;
+    for (const Hunk& hunk : diff(place.function->hashes(&Statement::key), later->hashes(&Statement::key))) {
+      const int64_t growth = int64_t{hunk.added.size()} - hunk.removed.size();
+      // What has come in beside them may be a guard.
+      const uint32_t reach = growth > 0 ? 1 : 0;
+      if (hunk.removed.begin < at.end + reach && at.begin < hunk.removed.end + reach) return false;
+      if (hunk.removed.end <= at.begin) shift += growth;
+      lost += hunk.removed.size();
+    }
+    if (2 * lost > size && later->name != place.function->name) return false;
     if (later->text != place.function->text) place.suggestion.reset();
-    const uint32_t shift = partner[around.begin] - around.begin;
+    place.path = path;
     place.function = later;
-    place.object = files.object_of(place.path);
-    place.narrow_to({place.statements.begin + shift, place.statements.end + shift});
+    place.object = files_.object_of(path);
+    place.narrow_to({static_cast<uint32_t>(at.begin + shift), static_cast<uint32_t>(at.end + shift)});
     return true;
   }
-  return false;
-}
 
-bool still_holds(Finding& finding, const Snapshot& files) {
-  if (finding.copies.empty()) return follow(finding.place, files);
-  std::vector<Place> copies;
-  for (Place& copy : finding.copies) {
-    if (follow(copy, files)) copies.push_back(std::move(copy));
-  }
-  finding.copies = std::move(copies);
-  // The edit itself may have been taken back.
-  Place edit = finding.place;
-  return !finding.copies.empty() && follow(edit, files);
-}
+  const Snapshot& files_;
+  std::function<FileChanges()> later_;
+};
 
 // What `tip` reaches, and neither `known` nor a remote-tracking branch does; the newest first.
 std::vector<std::string> unpublished_commits(Repository& repository, const std::string& tip,
@@ -86,12 +115,16 @@ void add_findings_of(const std::vector<std::string>& commits, const std::vector<
     } catch (const Unreadable& problem) {
       notice(fmt::format("{:.10}: {}", commit.id, problem.what()));
     }
+    const Follower follower(result, [&] {
+      return result.changes().empty() ? changes_between(project.repository, commit.id, result.base())
+                                      : result.changes();
+    });
     for (const auto& [from, into, rank] : {std::tuple(&own.findings, &report.findings, Rank::Finding),
                                            {&own.leads, &report.leads, Rank::Lead}}) {
       for (Finding& finding : *from) {
         // What a merge brings is checked commit by commit.
         if (commit.parents.size() > 1 && finding.loss == Finding::None) continue;
-        if (still_holds(finding, result) && !silencer.silences(finding) &&
+        if (follower.follow(finding) && !silencer.silences(finding) &&
             ids.insert(id_of(finding, rank)).second)
           into->push_back(std::move(finding));
       }

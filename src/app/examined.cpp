@@ -67,6 +67,7 @@ void Examined::list_folders(const std::vector<std::string>& paths) {
   FileList list = list_source_files(paths, Settings{.product = settings.product, .tests = settings.tests},
                                     project_ ? root_ : "");
   std::vector<AtomTree::Entry> entries;
+  entries.reserve(list.files.size());
   for (const ListedFile& file : list.files)
     entries.push_back(
         {from_root(file.path), [path = file.path] { return read_from_disk(path); }, file.is_test});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "baseline/findings.h"
 #include "history/lineage.h"
@@ -103,44 +104,61 @@ void add_candidates(Explanation& result, Report report, bool is_audit) {
   }
 }
 
-}  // namespace
+// Null, with an obstacle, if the change has no such source file. `given` is its path as the user wrote it.
+std::shared_ptr<const SourceFile> read_source(Explanation& result, const Snapshot& files,
+                                              const Subject& change, const std::string& given) {
+  const Language* language = language_of_path(result.path);
+  std::shared_ptr<const SourceFile> file =
+      language == nullptr || result.object.empty() ? nullptr : files.sources().file(result.object, *language);
+  if (file && file->unusable != kMissingBlob) return file;
+  const bool is_on_disk = !change.commit && std::filesystem::exists(given);
+  if (!is_on_disk && (file || !files.sources().bytes(result.object)))
+    throw Error("there is no file {}", given);
+  result.obstacles.emplace_back(language == nullptr ? kNoCode
+                                                    : "the change does not have it: it is not staged, git "
+                                                      "ignores it, or it is a link or in a submodule");
+  return nullptr;
+}
 
-Explanation explain(Project& project, const Subject& change, const std::string& place) {
-  const size_t colon = place.rfind(':');
-  if (colon == std::string::npos || colon + 1 == place.size())
-    throw Error("name a place as FILE:LINE or FILE:FUNCTION");
-  const Snapshot files(project.sources, change.base, change.files);
-  Explanation result{.path = project.repository.path_from_root(place.substr(0, colon))};
-  result.object = files.object_of(result.path);
-  const FileKind by_path = files.kinds().of_path(result.path);
-  const bool is_on_disk = !change.commit && std::filesystem::exists(place.substr(0, colon));
-  const std::shared_ptr<const SourceFile> file =
-      language_of_path(result.path) == nullptr || result.object.empty()
-          ? nullptr
-          : project.sources.file(result.object, *language_of_path(result.path));
-  if (!file || file->unusable == kMissingBlob) {
-    if (!is_on_disk && (file || !project.sources.bytes(result.object)))
-      throw Error("there is no file {}", place.substr(0, colon));
-    result.obstacles.emplace_back(language_of_path(result.path) == nullptr
-                                      ? kNoCode
-                                      : "git ignores it, or it is a link or in a submodule");
-    return result;
-  }
-  if (std::string obstacle = obstacle_of(files.kinds().of_file(result.path, by_path, *file));
+// Fills in the function, and all obstacles.
+void find_function(Explanation& result, const Snapshot& files, const SourceFile& file,
+                   const std::string& wanted) {
+  if (std::string obstacle =
+          obstacle_of(files.kinds().of_file(result.path, files.kinds().of_path(result.path), file));
       !obstacle.empty())
     result.obstacles.push_back(std::move(obstacle));
-  if (file->is_code() && !file->unusable.empty())
-    result.obstacles.push_back("it was skipped: " + file->unusable);
-  if (!file->unusable.empty()) return result;
-  locate(result, *file, place.substr(colon + 1), project.sources);
-  if (!result.function) return result;
+  if (file.is_code() && !file.unusable.empty())
+    result.obstacles.push_back("it was skipped: " + file.unusable);
+  if (!file.unusable.empty()) return;
+  locate(result, file, wanted, files.sources());
+  if (!result.function) return;
   if (is_in_test_module(result.function->name)) result.obstacles.emplace_back("it is in a module of tests");
-  const IgnoreComments comments(file->text);
+  const IgnoreComments comments(file.text);
   for (const std::string_view kind : {"known-bug", "missed-copy"}) {
     const uint32_t first = result.function.start_line;
     if (comments.cover(first, first, kind) || comments.cover(result.line, result.line, kind))
       result.obstacles.push_back(fmt::format("a dejabug:ignore comment covers {} here", kind));
   }
+}
+
+}  // namespace
+
+Explanation explain(Project& project, const Subject& change, const std::string& place) {
+  // A column may follow the line, as compilers print it.
+  static const Pattern form(R"((?s)^(.+?):(?:(\d+)(?::\d*)*|([^:/]+))$)");
+  std::string given;
+  std::string line;
+  std::string name;
+  if (!RE2::FullMatch(place, form, &given, &line, &name))
+    throw Error("name a place as FILE:LINE or FILE:FUNCTION");
+  // A merge differs from its first parent in more than it is judged for.
+  const Snapshot files(project.sources, change.base,
+                       change.sides.empty() ? change.files : change.sides.front().files);
+  Explanation result{.path = project.repository.path_from_root(given)};
+  result.object = files.object_of(result.path);
+  if (const std::shared_ptr<const SourceFile> file = read_source(result, files, change, given))
+    find_function(result, files, *file, line + name);
+  if (!result.function) return result;
 
   const ReviewOptions options{.settings = project.settings,
                               .focus = Focus{result.path, result.function->content}};
@@ -157,11 +175,13 @@ Explanation explain(Project& project, const Subject& change, const std::string& 
   };
   add_candidates(result, check_with(review, {}, project, change, options).report, false);
   Subject one_file = change;
+  one_file.files = files.changes();
   one_file.paths = {result.path};
   add_candidates(result, audit(project, one_file, options).report, true);
   std::ranges::stable_sort(result.candidates, std::greater(),
                            [](const Weighed& one) { return one.finding.confidence; });
   std::vector<CommitInfo*> wanted;
+  wanted.reserve(result.fixes.size());
   for (Explanation::Fix& fix : result.fixes) wanted.push_back(&fix.code.commit);
   project.repository.describe(wanted);
   return result;

@@ -81,13 +81,7 @@ std::vector<std::string> LiveProject::stale_paths(const FileChanges& files) cons
   std::set<std::string> edited;
   for (const FileChange& change : differing) edited.insert(change.path);
   std::set<std::string> stale = edited;
-  for (const std::vector<Finding>* list : {&last_->report.findings, &last_->report.leads}) {
-    for (const Finding& finding : *list) {
-      if (std::ranges::any_of(finding.copies, [&](const Place& copy) { return edited.contains(copy.path); }))
-        stale.insert(finding.place.path);
-    }
-  }
-  for (const auto& [from, to] : last_->report.moves) {
+  for (const auto& [from, to] : related_) {
     if (edited.contains(from) || edited.contains(to)) stale.insert({from, to});
   }
   return {stale.begin(), stale.end()};
@@ -103,17 +97,28 @@ const Report& LiveProject::check(const Buffers& buffers, std::optional<size_t> l
   const std::vector<std::string> stale =
       is_comparable ? stale_paths(change.files) : std::vector<std::string>();
   if (is_comparable && stale.empty()) return last_->report;
-  const auto sets_kinds = [](const std::string& path) { return path.ends_with(".gitattributes"); };
+  // A file that is back as in HEAD may again be a copy of any edit, and attributes bear on every file.
+  const auto bears_on_all = [&](const std::string& path) {
+    const auto is_in = [&](const FileChanges& files) {
+      return std::ranges::binary_search(files, path, {}, &FileChange::path);
+    };
+    return path.ends_with(".gitattributes") || (is_in(last_->files) && !is_in(change.files));
+  };
   if (change.files.size() > kMostFilesAtOnce && stale.size() <= kMostFilesAtOnce &&
-      std::ranges::none_of(stale, sets_kinds))
+      std::ranges::none_of(stale, bears_on_all))
     change.paths = stale;
   const ReviewOptions options{.settings = project_.settings, .leads = leads};
   std::optional<Verdict> old = std::exchange(last_, std::nullopt);
   Report report = dejabug::check(project_, change, options).report;
-  if (old && !change.paths.empty()) {
-    report.moves.merge(old->report.moves);
-    report = with_others(std::move(report), std::move(old->report), stale, options.shown_leads());
+  if (!is_comparable) related_.clear();
+  related_.merge(report.moves);
+  for (const std::vector<Finding>* list : {&report.findings, &report.leads}) {
+    for (const Finding& finding : *list) {
+      for (const Place& copy : finding.copies) related_.emplace(finding.place.path, copy.path);
+    }
   }
+  if (old && !change.paths.empty())
+    report = with_others(std::move(report), std::move(old->report), stale, options.shown_leads());
   return last_.emplace(occasion, std::move(change.files), std::move(report)).report;
 }
 

@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "app/check.h"
@@ -50,6 +51,7 @@ class LiveProject {
   std::string stamp_;
   std::string indexed_base_;
   std::optional<Verdict> last_;
+  std::set<std::pair<std::string, std::string>> related_;  // Files that have shared a finding, or moved code.
 };
 
 }  // namespace dejabug

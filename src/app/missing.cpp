@@ -30,6 +30,21 @@ bool is_patch_file(const std::string& fix) {
   return fix == "-" || (fs::exists(fix) && !fs::is_directory(fix));
 }
 
+bool needs_commits(const MissingOptions& options) {
+  return options.fixes.empty() || !options.osv.empty() || !std::ranges::all_of(options.fixes, is_patch_file);
+}
+
+// With patch files alone, a folder with a work tree is something to examine.
+bool names_clone(const std::string& argument, const MissingOptions& options) {
+  return needs_commits(options) ? is_repository(argument) && (argument != "." || !options.names_fixes())
+                                : is_bare_repository(argument);
+}
+
+std::unique_ptr<Project> own_project(std::string_view complaint) {
+  if (!Repository::around(".") && !is_bare_repository(".")) throw Error("{}", complaint);
+  return std::make_unique<Project>();
+}
+
 FixVerdict& verdict_on(const std::string& commit, std::vector<FixVerdict>& verdicts) {
   const auto found =
       std::ranges::find(verdicts, commit, [](const FixVerdict& one) { return one.fix.commit.id; });
@@ -80,31 +95,27 @@ std::vector<std::string> MissingFixes::open_upstream(const MissingOptions& optio
     throw Error(
         "name upstream, as a ref or the folder of a clone, or one fix with --fix; see dejabug missing "
         "--help");
-  const bool needs_commits =
-      !options.osv.empty() || !std::ranges::all_of(options.fixes, is_patch_file) || !were_named_;
   const std::string first = paths.empty() ? "" : paths.front();
-  const bool is_folder = needs_commits
-                             ? !first.empty() && is_repository(first) && (first != "." || !were_named_)
-                             : !first.empty() && is_bare_repository(first);
-  if (is_folder || (!first.empty() && (!were_named_ || !fs::exists(first)))) {
-    if (!is_folder && !Repository::around(".") && !is_bare_repository("."))
-      throw Error("'{}' is not the top folder of a git repository, and outside one it cannot be a ref",
-                  first);
-    upstream_ = is_folder ? std::make_unique<Project>(first) : std::make_unique<Project>();
-    const std::optional<std::string> tip = upstream_->repository.find_commit(is_folder ? "HEAD" : first);
-    if (!tip && is_folder) throw Error("{} has no commit at its HEAD", first);
-    if (!tip && (!were_named_ || options.revision.empty()))
-      throw Error("'{}' is neither a ref of this repository nor the top folder of another", first);
-    upstream_tip_ = tip.value_or("HEAD");
-    if (tip) upstream_name_ = first;
-    if (tip) paths.erase(paths.begin());
-  } else if (needs_commits) {
-    if (!Repository::around(".") && !is_bare_repository("."))
-      throw Error("'{}' is no patch file; for a commit, name the folder of upstream's clone as well",
-                  options.fixes.empty() ? options.osv.front()
-                                        : *std::ranges::find_if_not(options.fixes, is_patch_file));
-    upstream_ = std::make_unique<Project>();
+  if (!first.empty() && names_clone(first, options)) {
+    upstream_ = std::make_unique<Project>(first);
+    if (upstream_->head().empty()) throw Error("{} has no commit at its HEAD", first);
+    upstream_tip_ = upstream_->head().front();
+  } else if (!first.empty() && (!were_named_ || !fs::exists(first))) {
+    upstream_ = own_project(fmt::format(
+        "'{}' is not the top folder of a git repository, and outside one it cannot be a ref", first));
+    const std::optional<std::string> tip = upstream_->repository.find_commit(first);
+    // With --in, it may be a path that only that revision has.
+    if (!tip && were_named_ && !options.revision.empty()) return paths;
+    if (!tip) throw Error("'{}' is neither a ref of this repository nor the top folder of another", first);
+    upstream_tip_ = *tip;
+  } else {
+    if (needs_commits(options))
+      upstream_ = own_project(
+          "no such patch file; for a commit or an OSV record, name the folder of upstream's clone as well");
+    return paths;
   }
+  upstream_name_ = first;
+  paths.erase(paths.begin());
   return paths;
 }
 
@@ -161,6 +172,7 @@ void MissingFixes::judge_named(const MissingOptions& options) {
   const AtomTree& tree = examined_->tree();
   if (!verdicts.empty()) {
     std::vector<CommitInfo*> wanted;
+    wanted.reserve(verdicts.size());
     for (FixVerdict& verdict : verdicts) wanted.push_back(&verdict.fix.commit);
     upstream_->repository.describe(wanted);
     std::ranges::stable_sort(verdicts, {}, [](const FixVerdict& verdict) { return verdict.fix.commit.time; });

@@ -93,8 +93,32 @@ Shown shown_of(const Finding& finding, Rank rank, std::span<const Finding> list,
     if (is_grouped || &other == &finding) shown.entries.push_back(entry_of(other, rank));
   }
   if (finding.copies.empty()) add_edit(finding.place, sources, shown);
-  for (const Place& copy : finding.copies) add_edit(copy, sources, shown);
+  for (const Place& copy : finding.copies) {
+    add_edit(copy, sources, shown);
+    // Once the edit is committed as a fix, an audit would ask for it there again.
+    shown.entries.push_back(
+        entry_of({.place = copy, .fix = PastFix{.before = finding.before, .after = finding.place.function}},
+                 Rank::Finding));
+  }
   return shown;
+}
+
+// An edit to another function of a file stays good once `made` are made in it, the last first.
+void keep_up(Shown& shown, const std::vector<const Shown::Edit*>& made, uint64_t new_hash) {
+  for (Shown::Edit& edit : shown.edits) {
+    const auto overlaps = [&](const Shown::Edit* one) {
+      return one->bytes.begin < edit.bytes.end && edit.bytes.begin < one->bytes.end;
+    };
+    if (edit.path != made.front()->path || edit.file_hash != made.front()->file_hash ||
+        std::ranges::any_of(made, overlaps))
+      continue;
+    edit.file_hash = new_hash;
+    for (const Shown::Edit* one : made) {
+      const auto growth = static_cast<uint32_t>(one->text.size() - one->bytes.size());
+      if (one->bytes.end <= edit.bytes.begin)
+        edit.bytes = {edit.bytes.begin + growth, edit.bytes.end + growth};
+    }
+  }
 }
 
 }  // namespace
@@ -204,6 +228,7 @@ void apply(const Repository& repository, const Shown& shown) {
   std::map<std::string, std::vector<const Shown::Edit*>> by_file;
   for (const Shown::Edit& edit : shown.edits) by_file[edit.path].push_back(&edit);
   std::vector<std::pair<fs::path, std::string>> results;
+  std::vector<Shown> others = read_list(repository);
   for (auto& [path, edits] : by_file) {
     const fs::path file = repository.work_tree() / path;
     std::error_code ignored;
@@ -220,9 +245,11 @@ void apply(const Repository& repository, const Shown& shown) {
       throw Error("{} is in UTF-16 or ends its lines in CR, so make the edit by hand", path);
     std::ranges::sort(edits, std::greater(), [](const Shown::Edit* edit) { return edit->bytes.begin; });
     for (const Shown::Edit* edit : edits) text.replace(edit->bytes.begin, edit->bytes.size(), edit->text);
+    for (Shown& other : others) keep_up(other, edits, hash_bytes(text));
     results.emplace_back(file, stored_like(bytes, text));
   }
   for (const auto& [file, bytes] : results) replace_file(file, bytes, fs::status(file).permissions());
+  remember(repository, std::move(others));
 }
 
 }  // namespace dejabug

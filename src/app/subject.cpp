@@ -22,6 +22,10 @@ Subject range_subject(Repository& repository, std::string_view from, std::string
 }
 
 Subject commit_subject(Repository& repository, const std::string& revision) {
+  if (!repository.find_commit(revision) && std::filesystem::exists(revision))
+    throw Error(
+        "'{0}' is not a commit in this repository; for the files there, run dejabug check --worktree {0}",
+        revision);
   const std::string id = repository.resolve(revision);
   const std::vector<std::string> boundary = repository.boundary_commits();
   if (std::ranges::find(boundary, id) != boundary.end()) {
@@ -94,6 +98,14 @@ void narrow(Subject& subject, Repository& repository, const std::vector<std::str
     const bool is_there = (!subject.commit && std::filesystem::exists(path)) ||
                           (!subject.base.empty() && repository.read(subject.base + ":" + root, 0));
     if (!is_there) throw Error("there is no {} {}", path, subject.commit ? "in that commit" : "here");
+    if (subject.commit || root.empty()) continue;
+    const std::string listed = repository.run(
+        {"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(top,literal)" + root});
+    if (listed.empty() || std::filesystem::exists(repository.work_tree() / root / ".git"))
+      throw Error(
+          "{} holds no file of this repository: it is empty, git ignores it, or it is in a submodule, for "
+          "which use -C",
+          path);
   }
 }
 

@@ -89,7 +89,9 @@ std::string Baseline::text() const {
 
 void Baseline::save(const Repository& repository) const {
   if (repository.work_tree().empty()) throw Error("a bare repository has no place for {}", kBaselineFile);
-  replace_file(repository.work_tree() / kBaselineFile, text());
+  // It may be a link to another file of the project. Reading has refused one that leads outside.
+  const std::filesystem::path file = repository.work_tree() / kBaselineFile;
+  replace_file(std::filesystem::exists(file) ? std::filesystem::canonical(file) : file, text());
 }
 
 }  // namespace dejabug

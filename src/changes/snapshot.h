@@ -35,6 +35,8 @@ class Snapshot {
   // Git's name for the file's content; empty if it is surely absent.
   std::string object_of(const std::string& path) const;
 
+  const std::string& base() const { return base_; }
+  const FileChanges& changes() const { return changes_; }
   Sources& sources() const { return sources_; }
   // They follow the snapshot's own `.gitattributes` files.
   const FileKinds& kinds() const { return kinds_; }

@@ -20,6 +20,8 @@ ExitStatus run(const AuditOptions& options) {
       (project.repository.find_commit(paths.front()) ||
        (!std::filesystem::exists(paths.front()) && !project.repository.read("HEAD:" + paths.front(), 0)))) {
     revision = paths.front();
+    if (std::filesystem::exists(revision) && revision != "HEAD")
+      throw Error("'{0}' is both a revision and a path; write ./{0} or refs/heads/{0}", revision);
     paths.erase(paths.begin());
   }
   Subject subject = options.worktree ? find_work_tree(project, options.output.histories)

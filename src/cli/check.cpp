@@ -1,4 +1,5 @@
 #include "app/work_tree.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "cli/review_output.h"
 #include "cli/store_options.h"
@@ -31,6 +32,10 @@ ExitStatus run(const CheckOptions& options) {
   review.risk_notes |= options.risk;
   Subject subject = options.worktree ? find_work_tree(project, options.output.histories)
                                      : find_subject(project.repository, revision, options.output.histories);
+  if (!subject.commit && !subject.sides.empty())
+    notice(
+        "in a merge, this checks only what neither side has; dejabug hook run also checks the commits that "
+        "it brings");
   if (options.worktree) narrow(subject, project.repository, options.arguments);
   const auto is_asked_for = [&](const FileChange& file) { return is_under(file.path, subject.paths); };
   if (options.worktree && std::ranges::none_of(subject.files, is_asked_for))

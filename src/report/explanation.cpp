@@ -78,8 +78,8 @@ void show_candidate(Terminal& out, const Weighed& weighed) {
 std::string summary_of(const Explanation& explanation) {
   if (!explanation.function) return fmt::format("{} gets no warning there.", explanation.path);
   return fmt::format(
-      "{}:{} is in {}, which the change {}.", explanation.path, explanation.line, explanation.function->name,
-      explanation.is_changed ? "edits" : "leaves alone, so a check can name it only as a copy");
+      "{}:{} is in {}, which is {}.", explanation.path, explanation.line, explanation.function->name,
+      explanation.is_changed ? "being edited" : "not being edited, so a check can name it only as a copy");
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ void show_explanation(Terminal& out, const Explanation& explanation, size_t limi
     out.line().line(fmt::format("{} less likely; --limit shows more.",
                                 counted(candidates.size() - limit, "other is", "others are")),
                     Terminal::Dim);
-  if (candidates.empty() && explanation.others.empty())
+  if (candidates.empty() && explanation.others.empty() && explanation.obstacles.empty())
     out.line().line(
         "There is no candidate: it has the old code of no past fix and of no edit in the change, and no "
         "other place has the old code of an edit to it.");

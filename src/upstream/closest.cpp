@@ -22,10 +22,10 @@ Extraction Units::of(const SourceFile& file, const Member& member) {
 PlacedFunction Units::at(const AtomFile& file, uint32_t line) {
   PlacedFunction innermost;
   const std::vector<Member>& members = file.source->outline.members;
-  auto member = std::ranges::upper_bound(members, line, {}, &Member::line);
-  while (member != members.begin() && !(--member)->may_hold_unit) {
-  }
-  if (member == members.end()) return innermost;
+  const auto member = std::ranges::find_if(members.rbegin(), members.rend(), [&](const Member& one) {
+    return one.may_hold_unit && one.line <= line;
+  });
+  if (member == members.rend()) return innermost;
   for (const PlacedFunction& unit : of(*file.source, *member).functions) {
     if (unit.start_line <= line && line <= unit.end_line()) innermost = unit;
   }

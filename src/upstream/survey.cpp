@@ -67,6 +67,7 @@ class Surveyor {
     });
     note_reverts();
     std::vector<uint32_t> numbers;
+    numbers.reserve(verdicts_.size());
     for (const auto& [commit, verdict] : verdicts_) numbers.push_back(commit);
     std::ranges::sort(numbers, [&](uint32_t a, uint32_t b) { return history_.comes_before(a, b); });
     for (const uint32_t commit : numbers) survey.verdicts.push_back(std::move(verdicts_[commit]));

@@ -29,8 +29,9 @@ function patchTools({patch, why_no_patch: why}) {
 function entry(item, open) {
   const [first] = item.places;
   const tags = item.tag.split(', ').map((tag) => html('span', {class: `tag ${tag}`, title: TYPES[tag] ?? ''}, tag));
+  const title = item.message.replace(new RegExp(`^${item.tag.split(',')[0]}: `), '');
   const link = html('a', {href: '#' + new URLSearchParams({id: item.id}), title: 'A link to this entry'}, first.lines ? 'link' : item.id);
-  const details = html('details', {}, html('summary', {}, tags, html('strong', {}, item.message), ' ',
+  const details = html('details', {}, html('summary', {}, tags, html('strong', {}, title), ' ',
       html('span', {class: 'dim'}, `${first.path}:${first.start}`), ' ', link));
   const expand = () => {
     if (details.children.length > 1) return;
@@ -52,7 +53,7 @@ const map = html('div');
 const list = html('main');
 const more = html('button', {hidden: ''}, 'Show more');
 const texts = data.items.map((item) =>
-  [item.id, item.message, ...item.details, ...item.places.flatMap((at) => [at.path, at.label])].join('\n').toLowerCase());
+  [item.id, item.tag, item.message, ...item.details, ...item.places.flatMap((at) => [at.path, at.label])].join('\n').toLowerCase());
 let matching = [];
 
 function hasWord(item, text, word) {
@@ -71,13 +72,13 @@ function showMore() {
 
 function show() {
   const {filter = '', kind = '', folder = '', own = '', id = ''} = chosen();
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = filter.toLowerCase().split(/\s+/).map((word) => word.replace(/^\.\//, '')).filter(Boolean);
   const inFolder = (at) => at.path.startsWith(folder) && !(own && at.path.includes('/', folder.length));
   matching = data.items.filter((item, i) => (!id || item.id === id) && (!kind || item.tag.split(', ').includes(kind)) &&
       words.every((word) => hasWord(item, texts[i], word)) && item.places.some(inFolder));
   search.value = filter;
   kinds.value = kind;
-  count.replaceChildren(`${matching.length} of ${data.items.length} `,
+  count.replaceChildren(id && matching.length === 0 ? 'This report has no entry of that id. ' : `${matching.length} of ${data.items.length} `,
       matching.length < data.items.length ? html('a', {href: '#'}, 'Show all') : '');
   map.replaceChildren(data.folders?.length > 1 && data.items.length > 0 && !id ? folderMap(folder, own) : '');
   list.replaceChildren();
