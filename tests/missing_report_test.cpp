@@ -13,7 +13,8 @@ TEST_F(Upstream, OneFixIsACommitADiffOrAnMboxWhateverItSays) {
   run("git format-patch -q --cover-letter --stdout release > ../series.mbox; git show HEAD^ > ../shown.patch;"
       "git show release:src/frames.c > ../frames.c.orig; diff -u ../frames.c.orig src/frames.c > "
       "../plain.diff || true;"
-      "(printf '\\357\\273\\277'; sed 's/^ $//; s/$/\\r/' ../plain.diff) > ../CVE-2024-12345.diff;"
+      "(printf '\\357\\273\\277'; sed 's/^ $//; s/^+++.*frames.c/& /; s/$/\\r/' ../plain.diff) > "
+      "../CVE-2024-12345.diff;"
       "mkdir ../tarball; git archive release | tar -xC ../tarball");
   EXPECT_EQ(entry_of(missing("--in release --fix " + first), first)["status"], "missing");
   EXPECT_EQ(entry_of(missing("--fix " + first), first)["status"], "present");

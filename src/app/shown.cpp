@@ -230,7 +230,7 @@ void apply(const Repository& repository, const Shown& shown) {
   std::vector<std::pair<fs::path, std::string>> results;
   std::vector<Shown> others = read_list(repository);
   for (auto& [path, edits] : by_file) {
-    const fs::path file = repository.work_tree() / path;
+    const fs::path file = repository.work_tree() / fs::path(path).relative_path();
     std::error_code ignored;
     if (fs::canonical(file, ignored) != file || !fs::is_regular_file(file))
       throw Error("{} is gone, or is now a link; nothing was changed", path);

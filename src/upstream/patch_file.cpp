@@ -14,7 +14,7 @@ namespace {
 
 // As it follows `---` or `+++`: perhaps quoted, perhaps with a date after a tab.
 std::string path_in(std::string_view rest) {
-  std::string path(rest.substr(0, rest.find('\t')));
+  std::string path(trim(rest.substr(0, rest.find('\t'))));
   if (path.size() > 1 && path.starts_with('"') && path.ends_with('"'))
     absl::CUnescape(path.substr(1, path.size() - 2), &path);
   return path.starts_with("a/") || path.starts_with("b/") ? path.substr(2) : path;
@@ -51,7 +51,7 @@ class PatchParser {
 
   std::vector<UpstreamFix> parse() && {
     static const Pattern start(
-        R"(^(?:From ([0-9a-f]{40,64}|\S+) \w{3} \w{3} [ \d]\d \d\d:.*|commit ([0-9a-f]{40,64})(?: \(.*)?)$)");
+        R"(^(?:From ([0-9a-f]{40,64}|\S+) \w{3} \w{3} [ \d]\d \d\d:.*|commit ([0-9a-f]{40,64})(?: .*)?)$)");
     fixes_.emplace_back();
     for (; at_ < lines_.size(); ++at_) {
       const std::string_view line = lines_[at_];
@@ -100,7 +100,7 @@ class PatchParser {
 
   void read_message(std::string_view line) {
     const bool continues_subject = std::exchange(in_subject_, false) && line.starts_with(' ');
-    if (line == "---" || line.starts_with("diff ") || line.starts_with("Index: ")) {
+    if (trim(line) == "---" || line.starts_with("diff ") || line.starts_with("Index: ")) {
       in_message_ = false;
     } else if (in_header_ && (line.starts_with("Subject: ") || continues_subject)) {
       subject_ += continues_subject ? line : line.substr(line.find(' ') + 1);
