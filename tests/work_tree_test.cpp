@@ -40,6 +40,13 @@ TEST_F(WorkTreeOf, UnstagedAndUntrackedFilesAreCheckedAndNothingIsTouched) {
   EXPECT_THAT(warnings("--worktree"), IsEmpty());
 }
 
+TEST_F(WorkTreeOf, AttributesChooseNoProgram) {
+  commit(".gitattributes", "*.java filter=tool\n", "Filter");
+  run("touch -d '+1 hour' Orders.java; git add Orders.java; git config filter.tool.clean 'touch ../ran; "
+      "cat'; git config filter.tool.required true;"
+      "dejabug check --worktree; dejabug check --worktree Orders.java; test ! -e ../ran");
+}
+
 TEST_F(WorkTreeOf, AFileThatMovesIntoAPathIsNoNewCode) {
   commit("Bills.java", java("Bills", kBuggy), "Page bills");
   run("mkdir src; mv Bills.java src");

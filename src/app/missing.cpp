@@ -57,6 +57,12 @@ void add_ids(UpstreamFix& fix, const std::vector<std::string>& ids) {
   }
 }
 
+Hearsay hearsay_on(const UpstreamFix& fix, const OwnHistory& own) {
+  const bool is_shared = own.repository != nullptr &&
+                         own.repository->try_run({"merge-base", "--is-ancestor", fix.commit.id, own.commit});
+  return {is_shared ? "it is in the history here" : ""};
+}
+
 // A series may take one of its own fixes back.
 void note_named_reverts(std::vector<FixVerdict>& verdicts) {
   static const Pattern reverts(R"(This reverts commit ([0-9a-f]{40,64}))");
@@ -184,8 +190,9 @@ void MissingFixes::judge_named(const MissingOptions& options) {
       add_ids(verdict.fix, advisories_in(verdict.fix.commit.message));
       commits.push_back(&verdict);
     }
-    read_and_judge(upstream_->sources, commits,
-                   [&](size_t i, FilesBefore& before) { judge_fix(*commits[i], tree, before, {}); });
+    read_and_judge(upstream_->sources, commits, [&](size_t i, FilesBefore& before) {
+      judge_fix(*commits[i], tree, before, hearsay_on(commits[i]->fix, examined_->history()));
+    });
   }
   const size_t first_patch = verdicts.size();
   const Settings none;

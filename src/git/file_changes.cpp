@@ -27,6 +27,18 @@ std::string empty_tree(const Repository& repository) {
   return std::string(trim(repository.run({"hash-object", "-t", "tree", "--stdin"})));
 }
 
+// Git reads a file whose time proves nothing through the program that .gitattributes chooses for it.
+Arguments without_filters(const Repository& repository) {
+  const std::string keys = repository
+                               .try_run({"config", "-z", "--name-only", "--get-regexp",
+                                         R"(^filter\..*\.(clean|process|required)$)"})
+                               .value_or("");
+  Arguments arguments;
+  for (const std::string_view key : split(keys, '\0'))
+    arguments.insert(arguments.end(), {"-c", fmt::format("{}=", key)});
+  return arguments;
+}
+
 }  // namespace
 
 // An entry has a colon for each parent, then all modes, all blobs and a status; its path follows.
@@ -76,8 +88,11 @@ FileChanges changes_on_disk(const Repository& repository, const std::string& com
   // Both walk the whole tree, so they run side by side.
   GitProcess untracked(repository.location(),
                        {"ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--", ":/"}, "");
-  FileChanges changes =
-      run_diff(repository, "diff-index", {commit.empty() ? empty_tree(repository) : commit, "--"});
+  Arguments arguments = without_filters(repository);
+  std::ranges::move(raw_diff("diff-index", {commit.empty() ? empty_tree(repository) : commit, "--"}),
+                    std::back_inserter(arguments));
+  GitProcess tracked(repository.location(), arguments, "");
+  FileChanges changes = read_changes(tracked);
   while (const auto path = untracked.read_until('\0')) changes.push_back({std::string(*path), {""}});
   untracked.finish();
   // A file that is only gone from git's index is in both lists.

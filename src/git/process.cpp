@@ -47,6 +47,13 @@ std::vector<char*> pointers_to(Arguments& strings) {
   return pointers;
 }
 
+// Settings may come first, each after a -c.
+std::string command_in(const Arguments& arguments) {
+  size_t at = 0;
+  while (arguments.at(at) == "-c") at += 2;
+  return arguments[at];
+}
+
 Arguments git_environment(const GitLocation& location) {
   constexpr std::string_view kOfOneRepository =
       "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY "
@@ -75,7 +82,7 @@ Arguments git_environment(const GitLocation& location) {
 
 GitProcess::GitProcess(const GitLocation& location, const Arguments& arguments,
                        std::optional<std::string_view> input)
-    : command_(arguments.front()), errors_(memory_file("")) {
+    : command_(command_in(arguments)), errors_(memory_file("")) {
   File child_input(nullptr, std::fclose);
   if (input) {
     child_input = memory_file(*input);

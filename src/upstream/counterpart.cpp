@@ -102,17 +102,14 @@ AtomSpan longer_side(const Piece& piece) {
 }
 
 bool is_repeat(const Piece& piece, const Reading& reading) {
-  constexpr uint32_t kLeastWeight = 40;
-  constexpr double kLeastRepeatShare = 0.5;
-  bool has_old = false;
+  constexpr uint32_t kLeastWeight = 50;
+  constexpr double kLeastRepeatShare = 0.6;
   for (size_t i = 0; i < piece.parts.size(); ++i) {
-    if (piece.parts[i].is_support) continue;
-    if (reading.parts[i].state == PartReading::New) return false;
     const PartReading& part = reading.parts[i];
-    has_old |= part.state == PartReading::Old &&
-               (part.is_exact || (part.has_whole_lines && reading.share >= kSureShare));
+    const bool is_plain = part.is_exact || (part.has_whole_lines && reading.share >= kSureShare);
+    if (!piece.parts[i].is_support && (part.state != PartReading::Old || !is_plain)) return false;
   }
-  return has_old && reading.agreeing >= kLeastWeight && reading.share >= kLeastRepeatShare;
+  return reading.agreeing >= kLeastWeight && reading.share >= kLeastRepeatShare;
 }
 
 }  // namespace

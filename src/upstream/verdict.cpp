@@ -1,7 +1,9 @@
 #include "upstream/verdict.h"
 
 #include <algorithm>
+#include <map>
 
+#include "base/hash.h"
 #include "base/text.h"
 
 namespace dejabug {
@@ -143,6 +145,29 @@ void weigh_hearsay(FixVerdict& verdict, const Tally& tally, const Hearsay& hears
   }
 }
 
+// For each piece, how much of the fix it is, together with the pieces that make the same edit.
+std::vector<double> shares_of_edits(const std::vector<Piece>& pieces) {
+  std::vector<uint64_t> edits;
+  std::map<uint64_t, double> weights;
+  double total = 0;
+  for (const Piece& piece : pieces) {
+    uint64_t& edit = edits.emplace_back();
+    for (const Piece::Passage* side : {&piece.before, &piece.after}) {
+      for (size_t at = 0; at < side->atoms.size(); ++at) {
+        if (side->edited[at]) edit = mix(edit, side->atoms[at].kind == Atom::Name ? 0 : side->atoms[at].hash);
+      }
+    }
+    for (const Part& part : piece.parts) {
+      weights[edit] += part.is_support ? 0 : weight_of(part);
+      total += part.is_support ? 0 : weight_of(part);
+    }
+  }
+  std::vector<double> shares;
+  shares.reserve(edits.size());
+  for (const uint64_t edit : edits) shares.push_back(weights[edit] / std::max(total, 1.0));
+  return shares;
+}
+
 }  // namespace
 
 void judge_fix(FixVerdict& verdict, const AtomTree& tree, FilesBefore& upstream, const Hearsay& hearsay) {
@@ -184,15 +209,23 @@ void judge_fix(FixVerdict& verdict, const AtomTree& tree, FilesBefore& upstream,
 }
 
 void add_repeats(FixVerdict& verdict, const AtomTree& tree) {
-  const auto is_counterpart = [&](const Reading& repeat) {
+  const auto is_in_fixed_function = [&](const Reading& repeat) {
     return std::ranges::any_of(verdict.readings, [&](const Reading& own) {
-      return own.file == repeat.file && own.extent.begin < repeat.extent.end &&
-             repeat.extent.begin < own.extent.end;
+      if (own.file != repeat.file) return false;
+      // Where a file is not cut into functions, all of it is one member.
+      const Range member = own.file->segment_around(own.extent.begin);
+      const Range taken = own.file->members.size() > 1
+                              ? Range{member.begin, std::max(member.end, own.extent.end)}
+                              : own.extent;
+      return taken.begin < repeat.extent.end && repeat.extent.begin < taken.end;
     });
   };
+  const std::vector<double> shares = shares_of_edits(verdict.fix.pieces);
   for (size_t i = 0; i < verdict.readings.size(); ++i) {
+    // One step of a larger change, such as passing a new argument on, is not the bug.
+    if (shares[i] < 0.5 || std::ranges::all_of(verdict.fix.pieces[i].parts, &Part::is_support)) continue;
     for (Reading& repeat : find_repeats(verdict.fix.pieces[i], tree)) {
-      if (!is_counterpart(repeat)) verdict.repeats.emplace_back(i, std::move(repeat));
+      if (!is_in_fixed_function(repeat)) verdict.repeats.emplace_back(i, std::move(repeat));
     }
   }
   if (verdict.repeats.empty()) return;
