@@ -22,17 +22,18 @@ std::string blindness_of(const Report& report, const Project& project, const Ind
 // Says of each weighed candidate whether the list has it.
 void note_fate(Report& report, const std::vector<Finding>& list, Weighed::Fate fate) {
   for (Weighed& weighed : report.weighed) {
+    if (weighed.fate == Weighed::Withdrawn || weighed.fate == Weighed::Ignored) continue;
     const Place& place = weighed.finding.place_to_look();
     const auto is_there = [&](const Place& other) {
       return other.path == place.path && other.start_line == place.start_line;
     };
+    // An identity costs a diff, so the place is compared first.
     const auto is_it = [&](const Finding& finding) {
-      return identity_of(finding) == identity_of(weighed.finding) &&
-             (finding.copies.empty() ? is_there(finding.place)
-                                     : std::ranges::any_of(finding.copies, is_there));
+      return (finding.copies.empty() ? is_there(finding.place)
+                                     : std::ranges::any_of(finding.copies, is_there)) &&
+             identity_of(finding) == identity_of(weighed.finding);
     };
-    if (weighed.fate <= Weighed::Outranked || weighed.fate == Weighed::Accepted)
-      weighed.fate = std::ranges::any_of(list, is_it) ? fate : weighed.fate;
+    if (std::ranges::any_of(list, is_it)) weighed.fate = fate;
   }
 }
 

@@ -45,7 +45,7 @@ Examined::Examined(const std::vector<std::string>& paths, const std::string& rev
 }
 
 std::string Examined::from_root(const std::string& path) const {
-  return (fs::canonical(fs::current_path()) / path).lexically_normal().lexically_relative(root_).string();
+  return fs::absolute(path).lexically_normal().lexically_relative(root_).string();
 }
 
 void Examined::list_revision(const std::vector<std::string>& paths, const std::string& revision) {
@@ -75,8 +75,9 @@ void Examined::list_folders(const std::vector<std::string>& paths) {
   tree_ = std::make_unique<AtomTree>(std::move(entries));
   const bool is_all_inside =
       std::ranges::none_of(paths, [&](const std::string& path) { return from_root(path).starts_with(".."); });
-  if (project_ && is_all_inside && !project_->head().empty())
-    history_ = {&project_->repository, project_->head().front()};
+  if (!project_ || !is_all_inside) return;
+  if (const std::optional<std::string> head = project_->repository.find_commit("HEAD"))
+    history_ = {&project_->repository, *head};
 }
 
 std::vector<Skipped> Examined::skipped() const {
@@ -95,9 +96,9 @@ std::vector<Skipped> Examined::skipped() const {
 
 std::string Examined::bytes_of(const std::string& path) const {
   if (is_on_disk_) return read_file(root_ / path);
-  std::optional<GitObject> blob = project_->repository.read(history_.commit + ":" + path, limits::kFileBytes);
-  if (!blob) throw Error("cannot read {} again", path);
-  return std::move(blob->content);
+  std::optional<std::string> bytes = project_->sources.bytes(history_.commit + ":" + path);
+  if (!bytes) throw Error("cannot read {} again", path);
+  return std::move(*bytes);
 }
 
 Baseline Examined::baseline() const {

@@ -22,7 +22,8 @@ Subject range_subject(Repository& repository, std::string_view from, std::string
 }
 
 Subject commit_subject(Repository& repository, const std::string& revision) {
-  if (!repository.find_commit(revision) && std::filesystem::exists(revision))
+  if (std::error_code ignored;
+      std::filesystem::exists(revision, ignored) && !repository.find_commit(revision))
     throw Error(
         "'{0}' is not a commit in this repository; for the files there, run dejabug check --worktree {0}",
         revision);

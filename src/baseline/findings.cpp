@@ -107,17 +107,16 @@ void drop_accepted(Baseline& baseline, const Snapshot& files, Report& report) {
       return false;
     });
   };
+  // Returns whether it had copies, and all are accepted.
   const auto drop_copies = [&](Finding& finding) {
-    const std::string identity = finding.copies.empty() ? "" : identity_of(finding);
-    return 0 < std::erase_if(finding.copies,
-                             [&](const Place& copy) {
-                               const auto [begin, end] =
-                                   unused.equal_range(entry_of_copy(finding, identity, copy).hash);
-                               return std::any_of(begin, end, [&](const auto& entry) {
-                                 return is_home(baseline.entries()[entry.second], copy);
-                               });
-                             }) &&
-           finding.copies.empty();
+    if (finding.copies.empty()) return false;
+    const std::string identity = identity_of(finding);
+    std::erase_if(finding.copies, [&](const Place& copy) {
+      const auto [begin, end] = unused.equal_range(entry_of_copy(finding, identity, copy).hash);
+      return std::any_of(begin, end,
+                         [&](const auto& entry) { return is_home(baseline.entries()[entry.second], copy); });
+    });
+    return finding.copies.empty();
   };
   for (std::vector<Finding>* list : {&report.findings, &report.leads}) {
     std::vector<Finding> kept;

@@ -209,9 +209,8 @@ bool Backport::add(const FixVerdict& verdict) {
   Files changed = files_;
   std::vector<std::pair<size_t, Reading>> readings = verdict.copies;
   for (size_t i = 0; i < verdict.readings.size(); ++i) readings.emplace_back(i, verdict.readings[i]);
-  for (const auto& [number, reading_then] : readings) {
+  for (const auto& [number, first] : readings) {
     const Piece& piece = verdict.fix.pieces[number];
-    const Reading& first = reading_then;
     const auto is_its_file = [&](const Files::value_type& file) {
       return first.file != nullptr ? file.first == first.file->path
                                    : shared_ending(file.first, piece.path) > 0;
